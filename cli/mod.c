@@ -111,12 +111,12 @@ bool cli_save_mod(cli *app, wk_world *world, const char *input_path, const wk_mo
         return false;
     const bool adds_to_overlay =
         overlay && !cli_nth_value(app, "overlay", 1) && is_same_place(path, overlay);
-    const bool needs_backups =
-        !one_file && !in_place && !mod->is_whole && replaces_a_mod(app, path, mod);
 
     cli_output output;
     cli_output_start(&output, &app->inputs, path);
-    output.in_place = in_place || needs_backups;
+    output.in_place = in_place;
+    output.keeps_backups =
+        !one_file && !in_place && !mod->is_whole && replaces_a_mod(app, path, mod);
     const bool is_done = in_place && mod->file_count == 0 && !overlay &&
                          is_same_place(path, input_path); /* and a backup would be of nothing */
     const bool ok = is_done || ((one_file || cli_output_make_folder(&output)) &&

@@ -42,6 +42,11 @@ static system_kind kind_of(const char *path)
     return entry.kind;
 }
 
+static bool makes_backups(const cli_output *output)
+{
+    return output->keeps_backups || output->in_place;
+}
+
 static const char *why_not_replace(const cli_output *output, const system_entry *entry)
 {
     if (entry->kind == SYSTEM_FOLDER)
@@ -216,7 +221,7 @@ static const char *close_stream(cli_output *output)
 {
     if (!output->stream)
         return NULL;
-    const char *cause = output->in_place ? system_sync(output->stream) : NULL;
+    const char *cause = makes_backups(output) ? system_sync(output->stream) : NULL;
     if (fclose(output->stream) != 0 && !cause)
         cause = strerror(errno);
     output->stream = NULL;
@@ -288,7 +293,7 @@ static const char *backup_name(wk_context *ctx, const char *path)
 static const char *keep_original(cli_output *output, cli_staged *staged, const system_entry *entry)
 {
     wk_context *ctx = output->inputs->ctx;
-    const char *name = output->in_place
+    const char *name = makes_backups(output)
                            ? backup_name(ctx, staged->path)
                            : wk_sprintf(ctx, "%s" TEMPORARY_MARK "%s-%zu.bak", staged->path,
                                         output->run, (size_t)(staged - output->staged));
@@ -308,7 +313,7 @@ static const char *install(cli_output *output, cli_staged *staged)
     system_look_up(staged->path, &entry);
     const char *cause = why_not_replace(output, &entry); /* it may have been read since */
     /* One file replaces another in a single step. Several need a way back. */
-    if (!cause && entry.kind == SYSTEM_FILE && (output->in_place || output->staged_count > 1))
+    if (!cause && entry.kind == SYSTEM_FILE && (makes_backups(output) || output->staged_count > 1))
         cause = keep_original(output, staged, &entry);
     if (!cause)
         cause = system_rename(staged->temporary, staged->path);
@@ -342,7 +347,7 @@ bool cli_output_finish(cli_output *output, bool succeeded)
               !failure(output, output->path, system_interrupted() ? "interrupted" : NULL);
     for (size_t i = 0; ok && i < output->staged_count; i++)
         ok = !failure(output, output->staged[i].path, install(output, &output->staged[i]));
-    for (size_t i = 0; ok && !output->in_place && i < output->staged_count; i++)
+    for (size_t i = 0; ok && !makes_backups(output) && i < output->staged_count; i++)
         if (output->staged[i].original)
             system_remove(output->staged[i].original);
     if (!ok)

@@ -13,7 +13,8 @@ typedef struct cli_output {
     const char *path; /* of the main file */
     /* Where named files go. It starts as `path`, and may be changed between jobs. */
     const char *folder;
-    bool in_place; /* an input may be replaced, and is kept as a backup */
+    bool keeps_backups; /* of the files that are replaced */
+    bool in_place;      /* the same, and they may be inputs or read-only */
     size_t file_count;
     uint64_t bytes;
 
