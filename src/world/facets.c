@@ -1,14 +1,9 @@
 #include "world/facets.h"
 
-#include "base/table.h"
 #include "base/vector.h"
+#include "world/triangle_cells.h"
 
 #include <stdlib.h>
-
-enum {
-    /* Of candidates in one cell. It keeps a heap of look-alikes from taking quadratic time. */
-    MOST_TRIES = 256
-};
 
 static const float farthest = 1e12F;           /* squares and cell numbers stay in range */
 static const float rounding = 4 * FLT_EPSILON; /* what a transform or two leave */
@@ -158,107 +153,64 @@ static wk_fate fate_of(const wk_facet *a, const wk_facet *b, wk_tolerance tolera
     return best;
 }
 
-/* The facets of the later side that are still alone, by the cell that their centre is in. */
 typedef struct matcher {
     const wk_facets *sides;
     const wk_pairing *pairing;
     wk_tolerance tolerance;
-    double cell_size;
-    wk_table cells;
-    uint32_t *firsts, *nexts; /* a list for each cell, which goes by the number of its last */
+    wk_triangle_cells cells; /* the facets of the later side that are still alone */
+    size_t sought;           /* of the earlier side */
+    wk_fate worst;
 } matcher;
 
-static double centre_on(const wk_facet *facet, unsigned axis)
+static wk_fate fate_as(const matcher *m, size_t after)
 {
-    const wk_vec3 *c = facet->corners;
-    return ((double)wk_axis(c[0], axis) + wk_axis(c[1], axis) + wk_axis(c[2], axis)) / 3;
+    return fate_of(&m->sides[WK_BEFORE].items[m->sought], &m->sides[WK_AFTER].items[after],
+                   m->tolerance);
 }
 
-/* Cells start off the round numbers, on which so many centres lie. */
-static int64_t cell_on(const matcher *m, double coordinate)
+static bool is_alike_enough(const void *user, uint32_t after)
 {
-    return (int64_t)floor(coordinate / m->cell_size + 0.4142);
+    const matcher *m = user;
+    return fate_as(m, after) <= m->worst;
 }
 
-static void settle(const matcher *m, size_t before, size_t after, wk_fate fate)
+static void settle(const matcher *m, size_t after, wk_fate fate)
 {
-    wk_pair(m->pairing, before, after);
-    m->sides[WK_BEFORE].items[before].fate = m->sides[WK_AFTER].items[after].fate = fate;
+    wk_pair(m->pairing, m->sought, after);
+    m->sides[WK_BEFORE].items[m->sought].fate = m->sides[WK_AFTER].items[after].fate = fate;
 }
 
-static bool fill_cells(wk_context *ctx, matcher *m)
+static void match_nearby(const matcher *m)
 {
-    const wk_facets *after = &m->sides[WK_AFTER];
-    m->firsts = wk_alloc_uninit(ctx, after->count, sizeof *m->firsts);
-    m->nexts = wk_alloc_uninit(ctx, after->count, sizeof *m->nexts);
-    if (!m->firsts || !m->nexts)
-        return false;
-    for (size_t i = after->count; i-- > 0;) {
-        if (!wk_is_alone(m->pairing, WK_AFTER, i))
-            continue;
-        int64_t cell[3];
-        for (unsigned axis = 0; axis < 3; axis++)
-            cell[axis] = cell_on(m, centre_on(&after->items[i], axis));
-        const uint32_t list = wk_table_add(ctx, &m->cells, wk_hash_bytes(0, cell, sizeof cell), i);
-        if (list == WK_NONE)
-            return false;
-        m->nexts[i] = list == i ? WK_NONE : m->firsts[list];
-        m->firsts[list] = (uint32_t)i;
-    }
-    return true;
-}
-
-static bool match_in_cell(const matcher *m, size_t before, const int64_t cell[3], wk_fate worst)
-{
-    const uint32_t list = wk_table_get(&m->cells, wk_hash_bytes(0, cell, 3 * sizeof *cell));
-    if (list == WK_NONE)
-        return false;
-    uint32_t *link = &m->firsts[list];
-    for (size_t tries = 0; *link != WK_NONE && tries < MOST_TRIES; tries++) {
-        const wk_fate fate = fate_of(&m->sides[WK_BEFORE].items[before],
-                                     &m->sides[WK_AFTER].items[*link], m->tolerance);
-        if (fate <= worst) {
-            settle(m, before, *link, fate);
-            *link = m->nexts[*link];
-            return true;
-        }
-        link = &m->nexts[*link];
-    }
-    return false;
-}
-
-static void match_nearby(const matcher *m, size_t before, wk_fate worst)
-{
-    int64_t low[3], high[3], cell[3];
-    for (unsigned axis = 0; axis < 3; axis++) {
-        const double centre = centre_on(&m->sides[WK_BEFORE].items[before], axis);
-        const double reach = fmin(m->tolerance.metres + rounding * fabs(centre), m->cell_size / 2);
-        low[axis] = cell_on(m, centre - reach);
-        high[axis] = cell_on(m, centre + reach);
-    }
-    for (cell[0] = low[0]; cell[0] <= high[0]; cell[0]++)
-        for (cell[1] = low[1]; cell[1] <= high[1]; cell[1]++)
-            for (cell[2] = low[2]; cell[2] <= high[2]; cell[2]++)
-                if (match_in_cell(m, before, cell, worst))
-                    return;
+    const wk_vec3 *corners = m->sides[WK_BEFORE].items[m->sought].corners;
+    const float reach =
+        m->tolerance.metres +
+        rounding * (wk_length(corners[0]) + wk_length(corners[1]) + wk_length(corners[2])) / 3;
+    const uint32_t after = wk_find_triangle(
+        &m->cells, &(wk_triangle_search){corners, reach, is_alike_enough, m, .takes = true});
+    if (after != WK_NONE)
+        settle(m, after, fate_as(m, after));
 }
 
 bool wk_match_facets(wk_context *ctx, const wk_facets sides[WK_SIDES], wk_tolerance tolerance,
                      wk_pairing *pairing)
 {
     const wk_facets *before = &sides[WK_BEFORE], *after = &sides[WK_AFTER];
-    if (!wk_start_pairing(ctx, before->count, after->count, pairing))
+    matcher m = {sides, pairing, tolerance, .worst = WK_KEPT};
+    if (!wk_start_pairing(ctx, before->count, after->count, pairing) ||
+        !wk_start_cells(ctx, after->count, 0.03 + 4.0 * tolerance.metres, &m.cells))
         return false;
-    matcher m = {sides, pairing, tolerance, .cell_size = 0.03 + 4.0 * tolerance.metres};
-    for (size_t i = 0; i < before->count && i < after->count; i++)
-        if (fate_of(&before->items[i], &after->items[i], tolerance) == WK_KEPT)
-            settle(&m, i, i, WK_KEPT);
-    if (!fill_cells(ctx, &m))
-        return false;
-    for (wk_fate worst = WK_KEPT; worst < WK_UNMATCHED && m.cells.count > 0; worst++)
-        for (size_t i = 0; i < before->count; i++)
-            if (wk_is_alone(pairing, WK_BEFORE, i))
-                match_nearby(&m, i, worst);
+    for (; m.sought < before->count && m.sought < after->count; m.sought++)
+        if (fate_as(&m, m.sought) == WK_KEPT)
+            settle(&m, m.sought, WK_KEPT);
+    for (size_t i = after->count; i-- > 0;)
+        if (wk_is_alone(pairing, WK_AFTER, i) &&
+            !wk_file_triangle(ctx, &m.cells, i, after->items[i].corners))
+            return false;
+    for (; m.worst < WK_UNMATCHED && m.cells.lists.count > 0; m.worst++)
+        for (m.sought = 0; m.sought < before->count; m.sought++)
+            if (wk_is_alone(pairing, WK_BEFORE, m.sought))
+                match_nearby(&m);
     return true;
 }
 

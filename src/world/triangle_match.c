@@ -1,23 +1,19 @@
 #include "world/triangle_match.h"
 
-#include "base/random.h"
-#include "base/table.h"
 #include "base/vector.h"
+#include "base/wording.h"
+#include "world/pairing.h"
+#include "world/triangle_cells.h"
 
 #include <string.h>
 
-enum {
-    MOST_TRIED = 256 /* in one cell, so that a heap of triangles in one place takes no longer */
-};
-
-/* In metres. Triangles are filed by the cell that has their centre. */
-static const double cell_size = 0.0625;
+static const float greatest_tolerance = 0.03F; /* in metres */
 
 /* A millimetre, and two of a float's steps. */
 static float tolerance_at(wk_vec3 p)
 {
     const float largest = wk_maxf(fabsf(p.x), wk_maxf(fabsf(p.y), fabsf(p.z)));
-    return wk_minf(0.001F + 2 * FLT_EPSILON * largest, 0.03F);
+    return wk_minf(0.001F + 2 * FLT_EPSILON * largest, greatest_tolerance);
 }
 
 bool wk_is_same_point(wk_vec3 a, wk_vec3 b)
@@ -37,33 +33,20 @@ static corners corners_of(const wk_collision_part *part, size_t triangle)
     return (corners){{part->vertices[c[0]], part->vertices[c[1]], part->vertices[c[2]]}};
 }
 
-/* The cell of the centre, were that moved by `shift`. */
-static uint64_t cell_of(const corners *t, unsigned axis, float shift)
-{
-    const double sum =
-        (double)wk_axis(t->at[0], axis) + wk_axis(t->at[1], axis) + wk_axis(t->at[2], axis);
-    /* Round coordinates are common, so the borders are kept off them. */
-    const double cell = floor((sum / 3 + shift) / cell_size + 0.37);
-    return (uint64_t)(int64_t)(fabs(cell) < 1e15 ? cell : 0);
-}
-
-static uint64_t key_of(const uint64_t cell[3])
-{
-    return wk_mix(wk_mix(cell[0]) + cell[1]) + cell[2];
-}
-
-typedef struct matcher {
-    const wk_collision_part *before, *after;
-    wk_triangle_match *match;
-    wk_table first_in_cell; /* of the triangles after */
-    uint32_t *next;         /* in the same cell */
-} matcher;
-
 typedef enum sought {
     SAME_SURFACE,
     ANY_SURFACE,
     PAIRED_DOUBLE /* in either winding */
 } sought;
+
+typedef struct matcher {
+    const wk_collision_part *before, *after;
+    wk_triangle_match *match;
+    wk_triangle_cells cells; /* of the triangles after */
+    sought what;
+    uint32_t surface; /* of the triangle before that is being sought */
+    corners was;
+} matcher;
 
 /* 3 if they are not the same triangle. */
 static uint8_t turn_between(const corners *before, const corners *after)
@@ -76,48 +59,23 @@ static uint8_t turn_between(const corners *before, const corners *after)
     return turn;
 }
 
-static bool try_pair(const matcher *m, uint32_t old, const corners *was, uint32_t fresh,
-                     sought what)
+static bool is_sought(const void *user, uint32_t fresh)
 {
-    wk_triangle_match *match = m->match;
-    if ((match->origins[fresh] != WK_NONE) != (what == PAIRED_DOUBLE) ||
-        (what == SAME_SURFACE &&
-         m->before->triangles[old].surface != m->after->triangles[fresh].surface))
+    const matcher *m = user;
+    if (m->what == SAME_SURFACE && m->surface != m->after->triangles[fresh].surface)
         return false;
     const corners is = corners_of(m->after, fresh), reversed = {{is.at[0], is.at[2], is.at[1]}};
-    const uint8_t turn = turn_between(was, &is);
-    if (what == PAIRED_DOUBLE)
-        return turn < 3 || turn_between(was, &reversed) < 3;
-    if (turn < 3) {
-        match->partners[old] = fresh;
-        match->origins[fresh] = old;
-        match->turns[fresh] = turn;
-    }
-    return turn < 3;
+    return turn_between(&m->was, &is) < 3 ||
+           (m->what == PAIRED_DOUBLE && turn_between(&m->was, &reversed) < 3);
 }
 
-/* Looks in each cell that rounding could have moved the centre to: mostly one, at most eight. */
-static bool seek(const matcher *m, uint32_t old, sought what)
+static uint32_t seek(matcher *m, size_t old)
 {
-    const corners was = corners_of(m->before, old);
-    const float reach = tolerance_at(was.at[0]);
-    uint64_t lowest[3];
-    unsigned on_border = 0;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        lowest[axis] = cell_of(&was, axis, -reach);
-        on_border |= (unsigned)(cell_of(&was, axis, reach) != lowest[axis]) << axis;
-    }
-    for (unsigned step = 0; step <= on_border; step++) {
-        const uint64_t cell[] = {lowest[0] + (step & 1), lowest[1] + (step >> 1 & 1),
-                                 lowest[2] + (step >> 2)};
-        uint32_t fresh =
-            step & ~on_border ? WK_NONE : wk_table_get(&m->first_in_cell, key_of(cell));
-        for (unsigned tried = 0; fresh != WK_NONE && tried < MOST_TRIED;
-             fresh = m->next[fresh], tried++)
-            if (try_pair(m, old, &was, fresh, what))
-                return true;
-    }
-    return false;
+    m->surface = m->before->triangles[old].surface;
+    m->was = corners_of(m->before, old);
+    return wk_find_triangle(&m->cells,
+                            &(wk_triangle_search){m->was.at, tolerance_at(m->was.at[0]), is_sought,
+                                                  m, .takes = m->what != PAIRED_DOUBLE});
 }
 
 static bool has_no_area(const corners *t)
@@ -126,37 +84,53 @@ static bool has_no_area(const corners *t)
            wk_is_same_point(t->at[2], t->at[0]);
 }
 
-static bool file_by_cell(wk_context *scratch, matcher *m)
+/* Of the triangles after, those that have a partner, or those that have none. */
+static bool fill_cells(wk_context *scratch, matcher *m, bool are_paired)
 {
-    m->next = wk_alloc_uninit(scratch, m->after->triangle_count, sizeof *m->next);
-    for (uint32_t t = 0; m->next && t < m->after->triangle_count; t++) {
+    const size_t count = m->after->triangle_count;
+    bool ok = wk_start_cells(scratch, count, 2.0 * greatest_tolerance, &m->cells);
+    for (size_t t = count; ok && t-- > 0;) {
         const corners is = corners_of(m->after, t);
-        const uint64_t cell[] = {cell_of(&is, 0, 0), cell_of(&is, 1, 0), cell_of(&is, 2, 0)};
-        const uint32_t first = wk_table_add(scratch, &m->first_in_cell, key_of(cell), t);
-        if (first == WK_NONE)
-            return false;
-        m->next[t] = first == t ? WK_NONE : m->next[first];
-        if (first != t)
-            m->next[first] = t;
+        if ((m->match->origins[t] != WK_NONE) == are_paired)
+            ok = wk_file_triangle(scratch, &m->cells, t, is.at);
     }
-    return m->next != NULL;
+    return ok;
 }
 
-static void pair_up(const matcher *m)
+static bool pair_up(wk_context *scratch, matcher *m)
 {
     wk_triangle_match *match = m->match;
-    for (sought what = SAME_SURFACE; what <= ANY_SURFACE; what++)
-        for (uint32_t t = 0; t < m->before->triangle_count; t++)
-            match->added -= match->partners[t] == WK_NONE && seek(m, t, what);
-    for (uint32_t t = 0; t < m->before->triangle_count; t++) {
-        if (match->partners[t] != WK_NONE)
-            continue;
-        const corners was = corners_of(m->before, t);
-        if (has_no_area(&was) || seek(m, t, PAIRED_DOUBLE))
-            match->partners[t] = WK_UNSEEN;
-        else
-            match->gone++;
+    if (!fill_cells(scratch, m, false))
+        return false;
+    for (m->what = SAME_SURFACE; m->what <= ANY_SURFACE; m->what++) {
+        for (uint32_t old = 0; old < m->before->triangle_count; old++) {
+            const uint32_t fresh = match->partners[old] == WK_NONE ? seek(m, old) : WK_NONE;
+            if (fresh == WK_NONE)
+                continue;
+            const corners is = corners_of(m->after, fresh);
+            match->partners[old] = fresh;
+            match->origins[fresh] = old;
+            match->turns[fresh] = turn_between(&m->was, &is);
+            match->gone--;
+            match->added--;
+        }
     }
+    return true;
+}
+
+static bool find_unseen(wk_context *scratch, matcher *m)
+{
+    if (!fill_cells(scratch, m, true))
+        return false;
+    m->what = PAIRED_DOUBLE;
+    for (size_t old = 0; old < m->before->triangle_count; old++) {
+        if (m->match->partners[old] == WK_NONE &&
+            (seek(m, old) != WK_NONE || has_no_area(&m->was))) {
+            m->match->partners[old] = WK_UNSEEN;
+            m->match->gone--;
+        }
+    }
+    return true;
 }
 
 bool wk_match_triangles(wk_context *ctx, const wk_collision_part *before,
@@ -165,7 +139,7 @@ bool wk_match_triangles(wk_context *ctx, const wk_collision_part *before,
     const size_t old_count = before->triangle_count, count = after->triangle_count;
     *match = (wk_triangle_match){wk_alloc_uninit(ctx, old_count, sizeof *match->partners),
                                  wk_alloc_uninit(ctx, count, sizeof *match->origins),
-                                 wk_alloc(ctx, count, sizeof *match->turns), .added = count};
+                                 wk_alloc(ctx, count, sizeof *match->turns), old_count, count};
     if (!match->partners || !match->origins || !match->turns)
         return false;
     memset(match->partners, 0xFF, old_count * sizeof *match->partners);
@@ -174,9 +148,36 @@ bool wk_match_triangles(wk_context *ctx, const wk_collision_part *before,
     wk_arena arena;
     wk_context scratch = wk_scratch(ctx, &arena);
     matcher m = {before, after, .match = match};
-    const bool ok = file_by_cell(&scratch, &m);
-    if (ok)
-        pair_up(&m);
+    const bool ok = pair_up(&scratch, &m) && (match->gone == 0 || find_unseen(&scratch, &m));
     wk_arena_release(&arena);
     return ok;
+}
+
+const char *wk_match_in_words(wk_context *ctx, const wk_collision_part *before,
+                              const uint32_t *tags, size_t count, const wk_triangle_match *match)
+{
+    wk_pairing moves;
+    if (!wk_start_pairing(ctx, before->triangle_count, count, &moves))
+        return "";
+    size_t kept = 0, resurfaced = 0, moved = 0, added = 0;
+    for (size_t t = 0; t < before->triangle_count; t++) {
+        const uint32_t partner = moves.partners[WK_BEFORE][t] = match->partners[t];
+        const uint32_t tag = before->triangles[t].tag;
+        moves.keys[WK_BEFORE][t] = tag;
+        kept += partner == WK_UNSEEN || (partner != WK_NONE && tags[partner] == tag);
+        resurfaced += partner < WK_UNSEEN && tags[partner] != tag;
+    }
+    for (size_t t = 0; t < count; t++) {
+        moves.partners[WK_AFTER][t] = match->origins[t];
+        moves.keys[WK_AFTER][t] = tags[t];
+    }
+    wk_pair_by_keys(ctx, &moves);
+    for (size_t t = 0; t < count; t++) {
+        added += wk_is_alone(&moves, WK_AFTER, t);
+        moved += moves.partners[WK_AFTER][t] != match->origins[t];
+    }
+    const size_t removed = before->triangle_count - kept - resurfaced - moved;
+    return wk_or_empty(wk_sprintf(ctx,
+                                  "%zu kept, %zu moved, %zu resurfaced, %zu added, %zu removed",
+                                  kept, moved, resurfaced, added, removed));
 }

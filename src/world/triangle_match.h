@@ -1,5 +1,6 @@
 /* Finding which triangles came back from an editor as they left. Editors reorder and split
- * vertices and round a little, so triangles are compared by where their corners are. */
+ * vertices and round a little, so triangles are compared by where their corners are. Unlike
+ * facets.h, which must miss no change, this forgives all that an editor does unasked. */
 #ifndef WK_WORLD_TRIANGLE_MATCH_H
 #define WK_WORLD_TRIANGLE_MATCH_H
 
@@ -23,5 +24,11 @@ bool wk_is_same_point(wk_vec3 a, wk_vec3 b);
  * first. A pair can differ in its surface. */
 bool wk_match_triangles(wk_context *ctx, const wk_collision_part *before,
                         const wk_collision_part *after, wk_triangle_match *match);
+
+/* "90 kept, 4 moved, 0 resurfaced, 2 added, 0 removed", by the rule of a comparison: a triangle
+ * that is gone and a new one of the same tag are one that moved. `tags` are those that the `count`
+ * triangles after will be stored with. Never NULL. */
+const char *wk_match_in_words(wk_context *ctx, const wk_collision_part *before,
+                              const uint32_t *tags, size_t count, const wk_triangle_match *match);
 
 #endif

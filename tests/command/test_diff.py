@@ -6,6 +6,7 @@ import struct
 import sims3
 from bundles import Bundle, PC, Resource, edit_bundle
 from made_models import Draft
+from models import read_model
 from support import Case, corpus, edit_json, main, read_json
 
 TEXTURE, MATERIAL, PROPS = 0, 1, 0x10011
@@ -28,6 +29,24 @@ class Diff(Case):
         changes = self.changes()
         self.assertEqual([change["kind"] for change in changes], [kind], changes)
         self.assertIn(text, changes[0]["message"])
+
+    def lift(self, world, unit):
+        """Checks that import and diff tell the same of a unit whose collision goes up by 3 m."""
+        self.worldkit("export", world, "--unit", unit, "--layer", "collision", "-o", "unit.glb")
+        count = read_model(self.dir / "unit.glb").figures()["triangles"]
+        draft = Draft(self.dir / "unit.glb")
+        for node in draft.document["nodes"]:
+            if "mesh" in node:
+                node["translation"] = [0, 3, 0]
+        result = self.worldkit("import", self.write("up.glb", draft.glb()), "--into", world,
+                               "-o", f"up{unit}")
+        self.assertEqual(result.stderr, "")
+        self.assertIn(f"0 kept, {count} moved, 0 resurfaced, 0 added, 0 removed", result.stdout)
+        changes = self.changes(world, world, "--overlay", f"up{unit}")
+        for change in changes:
+            self.assertRegex(change["message"], r"polygons moved by \(0, 3(\.01)?, 0\)$")
+        self.assertEqual([c["count"] for c in changes if c["unit"] == unit], [count])
+        return {change["unit"] for change in changes}
 
 
 class Paradise(Diff):
@@ -131,6 +150,9 @@ class Paradise(Diff):
                          f"unit 1: {moved[1]['count']} collision polygons moved by (0, 3, 0)")
         self.assertEqual([(c["kind"], c["count"]) for c in changes if c["unit"] == 1][1:],
                          [("collision_flipped", 1), ("collision_resurfaced", 1)])
+
+    def test_an_imported_lift_is_a_move(self):
+        self.assertEqual(self.lift("a", 1), {1})
 
     def test_one_step_is_a_move_unless_it_is_tolerated(self):
         def nudge(soups):
@@ -271,6 +293,10 @@ class Burnout3(Diff):
             "STREAMED.DAT: unit 4, high block: its groups or its water level changed",
             "STREAMED.DAT: unit 5, LOD block: the light on its collision changed")
 
+    def test_an_imported_lift_is_a_move_in_the_neighbours_too(self):
+        for unit in 1, 2, 8:
+            self.assertEqual(self.lift("a", unit), {unit - 1, unit, unit + 1})
+
     def test_static_dat(self):
         def change(statics):
             statics["materials"][0]["textures"] = [3]
@@ -347,6 +373,10 @@ class Corpus(Diff):
         edit_bundle(self.dir / "b/WORLDTEX.BIN", paint)
         self.assertEqual([c["kind"] for c in self.changes(corpus("generated/paradise/ps3"))],
                          ["texture_repainted"])
+
+    def test_a_lift_adds_no_copies_to_a_track_that_was_built_by_other_rules(self):
+        for unit in range(10):
+            self.lift(corpus("generated/burnout3/ps2"), unit)
 
     def test_every_planted_fault_of_a_track_is_a_change(self):
         folder = corpus("generated/burnout3")

@@ -50,10 +50,10 @@ typedef struct wk_b3_importer {
     wk_mod *mod;
 } wk_b3_importer;
 
-/* polygons.c. Adds triangles to `polygons`: divided where a soup cannot hold them, and two by two
- * as quads where they are flat. Their corners have no lights. */
-bool wk_b3_add_polygons(wk_context *ctx, const wk_collision_part *triangles,
-                        bool has_float_vertices, wk_b3_polygons *polygons);
+/* polygons.c. Makes polygons of triangles: divided where a soup cannot hold them, and two of one
+ * tag as a quad where they are flat. Their corners have no lights; `tags` gets the tag of each. */
+bool wk_b3_make_polygons(wk_context *ctx, const wk_collision_part *triangles,
+                         bool has_float_vertices, wk_b3_polygons *polygons, uint32_t **tags);
 
 /* import_collision.c and import_meshes.c */
 bool wk_b3_import_collision(wk_context *ctx, wk_b3_importer *job);

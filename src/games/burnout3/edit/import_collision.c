@@ -2,7 +2,11 @@
  *
  * A polygon that came back as it left stays, with its lights. Of the others, not all are gone: an
  * export of several units lists a shared polygon under the first of them only, and a model that was
- * made elsewhere knows nothing of the neighbours' road, which this unit holds copies of. */
+ * made elsewhere knows nothing of the neighbours' road, which this unit holds copies of.
+ *
+ * Hulls have no height, so a triangle that was only raised, lowered or resurfaced belongs in the
+ * units that held it before. Any other goes into those that it comes near. */
+#include "base/hash.h"
 #include "base/table.h"
 #include "base/wording.h"
 #include "games/burnout3/edit/edit.h"
@@ -26,7 +30,8 @@ static const wk_rule out_of_reach = {
 
 /* What is known of a polygon that the unit had. */
 typedef struct verdict {
-    uint32_t first_holder; /* of the units that have a copy, this one included */
+    uint64_t holders;      /* a hash of the other units that have a copy */
+    uint32_t first_holder; /* of those and this one */
     bool is_foreign;       /* its centre is in the hull of another of them, or nearer to that */
     bool is_missing;       /* the model lacks it, or gives it another surface */
     bool is_shown;         /* the model has it, if at another height or with another surface */
@@ -38,12 +43,15 @@ typedef struct collision_importer {
     wk_b3_importer *job;
     wk_b3_unit *unit;
     wk_b3_polygons old, added;
+    uint32_t
+        *peers; /* for each added polygon: an old one whose holders it is to have, or WK_NONE */
     verdict *verdicts;
     wk_table by_hash; /* the old polygons */
     /* The triangles of the old polygons, which have four vertices each; and those of the model. */
     wk_collision_part before, after;
-    wk_triangle_match match;
-    wk_b3_polygons *held; /* for each unit, its polygons if they were read */
+    wk_triangle_match match, in_plan; /* the second as seen from above */
+    uint32_t *surfaces;               /* that the model's triangles are stored with */
+    wk_b3_polygons *held;             /* for each unit, its polygons if they were read */
     size_t spared, plain;
 } collision_importer;
 
@@ -71,7 +79,8 @@ static bool cut_old_polygons(wk_context *ctx, collision_importer *c)
             const uint8_t *corners = wk_b3_polygon_triangles[t];
             triangles[c->before.triangle_count++] =
                 (wk_triangle){{4 * i + corners[0], 4 * i + corners[1], 4 * i + corners[2]},
-                              .surface = polygon->surface};
+                              polygon->surface,
+                              polygon->surface};
         }
     }
     return wk_ok(ctx);
@@ -121,45 +130,66 @@ static bool find_shown(wk_context *ctx, collision_importer *c)
     const wk_collision_part plans[] = {moved(ctx, c, c->before, true),
                                        moved(ctx, c, c->after, true)};
     const wk_collision_part others = moved(ctx, c, c->job->model->elsewhere, false);
-    wk_triangle_match in_plan, elsewhere;
-    if (!wk_ok(ctx) || !wk_match_triangles(ctx, &plans[0], &plans[1], &in_plan) ||
+    wk_triangle_match elsewhere;
+    if (!wk_ok(ctx) || !wk_match_triangles(ctx, &plans[0], &plans[1], &c->in_plan) ||
         !wk_match_triangles(ctx, &c->before, &others, &elsewhere))
         return false;
     for (size_t t = 0; t < c->before.triangle_count; t++) {
         verdict *v = &c->verdicts[polygon_of(c, t)];
-        v->is_shown |= in_plan.partners[t] < WK_UNSEEN;
+        v->is_shown |= c->in_plan.partners[t] < WK_UNSEEN;
         v->is_elsewhere |= elsewhere.partners[t] < WK_UNSEEN && c->match.partners[t] == WK_NONE;
     }
     return true;
 }
 
-/* The model's triangles that are no part of a polygon which stays. */
+static bool choose_surfaces(wk_context *ctx, collision_importer *c)
+{
+    wk_context in_model = wk_in_file(ctx, c->job->model->source);
+    c->surfaces = wk_alloc_uninit(ctx, c->after.triangle_count, sizeof *c->surfaces);
+    for (size_t t = 0; c->surfaces && t < c->after.triangle_count; t++) {
+        const uint32_t origin = c->match.origins[t], own = c->after.triangles[t].surface;
+        const uint32_t usual =
+            origin == WK_NONE ? DEFAULT_SURFACE : c->before.triangles[origin].surface;
+        c->surfaces[t] = own == WK_NONE ? usual : own;
+        c->plain += own == WK_NONE && origin == WK_NONE;
+        if (c->surfaces[t] > UINT16_MAX)
+            return wk_fail(&in_model, WK_DOES_NOT_FIT,
+                           "it has surface %" PRIu32 ", and those of Burnout 3 end at %d.", own,
+                           UINT16_MAX);
+    }
+    return c->surfaces != NULL;
+}
+
+/* Whether a triangle of the model is no part of a polygon which stays. */
+static bool is_fresh(const collision_importer *c, size_t triangle)
+{
+    const uint32_t origin = c->match.origins[triangle];
+    return origin == WK_NONE || c->verdicts[polygon_of(c, origin)].is_missing;
+}
+
+/* Triangles with the same holders get the same peer, so that they can be joined. */
 static bool make_new_polygons(wk_context *ctx, collision_importer *c)
 {
     wk_collision_part fresh = c->after;
     wk_triangle *triangles = wk_alloc_uninit(ctx, fresh.triangle_count, sizeof *triangles);
     fresh.triangles = triangles;
     fresh.triangle_count = 0;
+    wk_table peer_of_holders = {0};
     for (size_t t = 0; triangles && t < c->after.triangle_count; t++) {
-        const uint32_t origin = c->match.origins[t];
-        wk_triangle triangle = c->after.triangles[t];
-        if (origin != WK_NONE && !c->verdicts[polygon_of(c, origin)].is_missing)
+        if (!is_fresh(c, t))
             continue;
-        if (triangle.surface == WK_NONE) {
-            triangle.surface =
-                origin == WK_NONE ? DEFAULT_SURFACE : c->before.triangles[origin].surface;
-            c->plain += origin == WK_NONE;
+        wk_triangle *triangle = &triangles[fresh.triangle_count++];
+        *triangle = c->after.triangles[t];
+        triangle->surface = c->surfaces[t];
+        triangle->tag = WK_NONE;
+        if (c->in_plan.origins[t] != WK_NONE) {
+            const size_t below = polygon_of(c, c->in_plan.origins[t]);
+            triangle->tag = wk_table_add(ctx, &peer_of_holders, c->verdicts[below].holders, below);
         }
-        wk_context in_model = wk_in_file(ctx, c->job->model->source);
-        if (triangle.surface > UINT16_MAX)
-            return wk_fail(&in_model, WK_DOES_NOT_FIT,
-                           "it has surface %" PRIu32 ", and those of Burnout 3 end at %d.",
-                           triangle.surface, UINT16_MAX);
-        triangles[fresh.triangle_count++] = triangle;
     }
     wk_context place = wk_b3_in_block(ctx, &c->job->track, c->job->number, WK_B3_LOD);
-    return triangles &&
-           wk_b3_add_polygons(&place, &fresh, c->unit->tree.has_float_vertices, &c->added);
+    return wk_ok(ctx) && wk_b3_make_polygons(&place, &fresh, c->unit->tree.has_float_vertices,
+                                             &c->added, &c->peers);
 }
 
 static bool boxes_meet(wk_box a, wk_box b)
@@ -207,6 +237,7 @@ static bool find_holders(wk_context *ctx, collision_importer *c)
             const wk_b3_polygon *polygon = &c->held[number].items[i];
             verdict *v = verdict_on(c, polygon);
             if (v) {
+                v->holders = wk_hash_with(v->holders, number);
                 v->first_holder = number < v->first_holder ? number : v->first_holder;
                 v->is_foreign |=
                     depth_in(&other.hull, polygon) >= wk_minf(0, depth_in(&c->unit->hull, polygon));
@@ -250,6 +281,18 @@ static bool add_polygon(wk_context *ctx, wk_b3_polygons *polygons, const wk_b3_p
     return added != NULL;
 }
 
+/* For each old polygon, whether a unit has a copy. */
+static const bool *held_by(wk_context *ctx, const collision_importer *c, size_t number)
+{
+    bool *is_held = wk_alloc(ctx, c->old.count, sizeof *is_held);
+    for (size_t i = 0; is_held && i < c->held[number].count; i++) {
+        const verdict *v = verdict_on(c, &c->held[number].items[i]);
+        if (v)
+            is_held[v - c->verdicts] = true;
+    }
+    return is_held;
+}
+
 /* The new polygons that a car in the unit can reach, which are marked; in the model's unit, all. */
 static bool find_near(wk_context *ctx, const collision_importer *c, size_t number, bool *is_reached,
                       wk_b3_polygons *near)
@@ -259,13 +302,16 @@ static bool find_near(wk_context *ctx, const collision_importer *c, size_t numbe
         hull.offset[i] -= hull_reach;
     wk_point outline[8], corners[4];
     const size_t count = wk_b3_hull_corners(&hull, outline);
+    const bool *is_held = held_by(ctx, c, number);
     *near = (wk_b3_polygons){0};
-    for (size_t i = 0; i < c->added.count && wk_ok(ctx); i++) {
+    for (size_t i = 0; is_held && i < c->added.count && wk_ok(ctx); i++) {
         const wk_b3_polygon *polygon = &c->added.items[i];
         for (size_t k = 0; k < polygon->corner_count; k++)
             corners[k] = (wk_point){polygon->corners[k].x, polygon->corners[k].z};
         const bool is_near =
-            count >= 3 && wk_polygons_touch(outline, count, corners, polygon->corner_count);
+            c->peers[i] != WK_NONE
+                ? is_held[c->peers[i]]
+                : count >= 3 && wk_polygons_touch(outline, count, corners, polygon->corner_count);
         is_reached[i] |= is_near;
         if (is_near || number == c->job->number)
             add_polygon(ctx, near, polygon);
@@ -299,16 +345,17 @@ static bool update_unit(wk_context *ctx, collision_importer *c, size_t number, b
 static void remark(wk_context *ctx, const collision_importer *c, wk_short_list *others)
 {
     wk_mod *mod = c->job->mod;
-    size_t removed = 0;
-    for (size_t i = 0; i < c->old.count; i++)
-        removed += c->verdicts[i].is_removed;
-    wk_remark(ctx, mod, "Collision polygons of unit %zu: %zu kept, %zu removed, %zu added.",
-              c->job->number, c->old.count - removed, removed, c->added.count);
+    for (size_t t = 0; t < c->before.triangle_count; t++)
+        if (c->match.partners[t] == WK_NONE && !c->verdicts[polygon_of(c, t)].is_removed)
+            c->match.partners[t] = WK_UNSEEN;
+    wk_remark(ctx, mod, "Collision triangles of unit %zu: %s.", c->job->number,
+              wk_match_in_words(ctx, &c->before, c->surfaces, c->after.triangle_count, &c->match));
     if (others->count > 0)
         wk_remark(ctx, mod, "Units whose copies of them follow: %s.", wk_short_list_text(others));
     if (c->spared > 0)
-        wk_remark(ctx, mod, "Kept, though the model lacks them: %zu that are other units' too.",
-                  c->spared);
+        wk_remark(ctx, mod,
+                  "Kept, though the model lacks them: %zu polygon%s that other units have too.",
+                  c->spared, wk_plural(c->spared));
     if (c->plain > 0)
         wk_remark(ctx, mod,
                   "Faces without a surface: %zu. They have the default, surface_%d (tarmac).",
@@ -347,9 +394,11 @@ static bool update_units(wk_context *ctx, collision_importer *c)
 bool wk_b3_import_collision(wk_context *ctx, wk_b3_importer *job)
 {
     collision_importer c = {job, .unit = &job->track.units[job->number]};
-    if (!cut_old_polygons(ctx, &c) || !find_missing(ctx, &c) || !make_new_polygons(ctx, &c))
+    if (!cut_old_polygons(ctx, &c) || !find_missing(ctx, &c) || !choose_surfaces(ctx, &c))
         return false;
-    return (c.added.count == 0 && c.match.gone == 0) ||
-           (find_shown(ctx, &c) && find_holders(ctx, &c) && judge(ctx, &c) &&
-            update_units(ctx, &c));
+    bool is_edited = c.match.gone > 0;
+    for (size_t t = 0; t < c.after.triangle_count; t++)
+        is_edited |= is_fresh(&c, t);
+    return !is_edited || (find_shown(ctx, &c) && find_holders(ctx, &c) && judge(ctx, &c) &&
+                          make_new_polygons(ctx, &c) && update_units(ctx, &c));
 }

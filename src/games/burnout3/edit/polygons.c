@@ -37,24 +37,28 @@ static bool is_sound_quad(const wk_vec3 corners[4])
     return span_of(corners[0], corners[2]) <= 1;
 }
 
-static uint64_t edge_key(wk_vec3 from, wk_vec3 to, uint16_t surface)
+static uint64_t edge_key(wk_vec3 from, wk_vec3 to, const wk_triangle *source)
 {
-    return wk_hash_bytes(wk_hash_bytes(surface, &from, sizeof from), &to, sizeof to);
+    const uint64_t kind = (uint64_t)source->tag << 32 | source->surface;
+    return wk_hash_bytes(wk_hash_bytes(kind, &from, sizeof from), &to, sizeof to);
 }
 
 typedef struct polygon_maker {
     wk_context *ctx, *scratch;
     wk_b3_polygons *polygons;
+    uint32_t *tags;
+    size_t tag_count;
     bool has_float_vertices;
     wk_table edges; /* of the triangles so far: three times the polygon, and the first corner */
 } polygon_maker;
 
 /* The shared edge becomes the one at which the game cuts the quad. */
-static bool join(const polygon_maker *maker, const wk_b3_polygon *triangle)
+static bool join(const polygon_maker *maker, const wk_b3_polygon *triangle,
+                 const wk_triangle *source)
 {
     for (size_t c = 0; c < 3; c++) {
         const wk_vec3 from = triangle->corners[c], to = triangle->corners[(c + 1) % 3];
-        const uint32_t edge = wk_table_get(&maker->edges, edge_key(to, from, triangle->surface));
+        const uint32_t edge = wk_table_get(&maker->edges, edge_key(to, from, source));
         wk_b3_polygon *other = edge == WK_NONE ? NULL : &maker->polygons->items[edge / 3];
         if (!other || other->corner_count != 3)
             continue;
@@ -69,9 +73,10 @@ static bool join(const polygon_maker *maker, const wk_b3_polygon *triangle)
     return false;
 }
 
-static void add_triangle(polygon_maker *maker, const wk_b3_mesh *mesh, size_t at, uint16_t surface)
+static void add_triangle(polygon_maker *maker, const wk_b3_mesh *mesh, size_t at,
+                         const wk_triangle *source)
 {
-    wk_b3_polygon triangle = {.surface = surface, .corner_count = 3};
+    wk_b3_polygon triangle = {.surface = (uint16_t)source->surface, .corner_count = 3};
     wk_vec3 *corners = triangle.corners;
     for (size_t c = 0; c < 4; c++)
         triangle.lights[c] = WK_B3_NO_LIGHT;
@@ -80,20 +85,25 @@ static void add_triangle(polygon_maker *maker, const wk_b3_mesh *mesh, size_t at
         corners[c] = maker->has_float_vertices ? corner : wk_b3_snapped(corner);
     }
     /* One without area has no normal for the game to push a car along. */
-    if (wk_length(normal_of(corners[0], corners[1], corners[2])) == 0 || join(maker, &triangle))
+    if (wk_length(normal_of(corners[0], corners[1], corners[2])) == 0 ||
+        join(maker, &triangle, source))
         return;
     for (size_t c = 0; c < 3; c++)
         wk_table_add(maker->scratch, &maker->edges,
-                     edge_key(corners[c], corners[(c + 1) % 3], surface),
+                     edge_key(corners[c], corners[(c + 1) % 3], source),
                      3 * maker->polygons->count + c);
     wk_b3_polygon *added = WK_APPEND(maker->ctx, maker->polygons->items, maker->polygons->count);
-    if (added)
+    uint32_t *tag = added ? WK_APPEND(maker->ctx, maker->tags, maker->tag_count) : NULL;
+    if (tag) {
         *added = triangle;
+        *tag = source->tag;
+    }
 }
 
-bool wk_b3_add_polygons(wk_context *ctx, const wk_collision_part *triangles,
-                        bool has_float_vertices, wk_b3_polygons *polygons)
+bool wk_b3_make_polygons(wk_context *ctx, const wk_collision_part *triangles,
+                         bool has_float_vertices, wk_b3_polygons *polygons, uint32_t **tags)
 {
+    *polygons = (wk_b3_polygons){0};
     wk_arena arena;
     wk_context scratch = wk_scratch(ctx, &arena);
     polygon_maker maker = {ctx, &scratch, polygons, .has_float_vertices = has_float_vertices};
@@ -111,9 +121,10 @@ bool wk_b3_add_polygons(wk_context *ctx, const wk_collision_part *triangles,
                            .index_count = 3};
         wk_b3_divide(&scratch, &mesh, soup_span);
         for (size_t at = 0; at < mesh.index_count && wk_ok(ctx); at += 3)
-            add_triangle(&maker, &mesh, at, (uint16_t)triangle->surface);
+            add_triangle(&maker, &mesh, at, triangle);
     }
     wk_arena_release(&arena);
+    *tags = maker.tags;
     const size_t least = polygons->count + (triangles->triangle_count - done) / 2;
     if (polygons->count > most)
         return wk_fail(ctx, WK_DOES_NOT_FIT,

@@ -32,7 +32,9 @@ typedef struct soup_edit {
     float *old_steps; /* for each old triangle */
     wk_triangle_match match;
     heritage *heritages; /* for each of the model's */
-    size_t kept, resurfaced, removed, added, without_surface;
+    uint32_t *tags;      /* likewise: what it is stored with */
+    size_t added, without_surface;
+    bool is_changed;
 } soup_edit;
 
 static uint32_t with_surface(uint32_t tag, uint32_t surface)
@@ -62,7 +64,7 @@ static bool update_polygon(soup_edit *e, const wk_soup *soup, wk_soup_polygon *p
         if (e->match.partners[t] < WK_UNSEEN)
             e->heritages[e->match.partners[t]] = (heritage){polygon->tag, soup->step, stays};
     *is_seen |= stays && has_partner;
-    *(!stays ? &e->removed : tag == polygon->tag ? &e->kept : &e->resurfaced) += count;
+    e->is_changed |= count > 0 && (!stays || tag != polygon->tag);
     polygon->tag = tag;
     return stays;
 }
@@ -167,7 +169,7 @@ static void tag_new_triangles(soup_edit *e)
             *h = (heritage){usual ? usual : WK_ROAD_TAG, .step = usual_step};
             e->without_surface += !has_surface;
         }
-        h->tag = with_surface(h->tag, triangle->surface);
+        e->tags[t] = with_surface(h->tag, triangle->surface);
         e->added += !h->stays;
     }
 }
@@ -217,7 +219,8 @@ static bool add_soups(soup_edit *e, size_t first, wk_soup_list *list)
         const uint32_t *c = e->model->triangles[t].corners;
         const wk_vec3 *v = e->model->vertices;
         heritage *h = &e->heritages[t];
-        if (!h->stays && h->step == step && !add_pieces(&cut, v[c[0]], v[c[1]], v[c[2]], h->tag))
+        if (!h->stays && h->step == step &&
+            !add_pieces(&cut, v[c[0]], v[c[1]], v[c[2]], e->tags[t]))
             return false;
         h->stays |= h->step == step;
     }
@@ -251,7 +254,8 @@ bool wk_import_soups(wk_context *ctx, const wk_unit_model *model, wk_soup_list *
         return false;
     e.old_steps = wk_alloc(ctx, e.old.triangle_count, sizeof *e.old_steps);
     e.heritages = wk_alloc(ctx, e.model->triangle_count, sizeof *e.heritages);
-    if (!e.old_steps || !e.heritages)
+    e.tags = wk_alloc(ctx, e.model->triangle_count, sizeof *e.tags);
+    if (!e.old_steps || !e.heritages || !e.tags)
         return false;
     thin_out(&e, soups);
     if (!inherit_from_below(&e))
@@ -261,12 +265,10 @@ bool wk_import_soups(wk_context *ctx, const wk_unit_model *model, wk_soup_list *
         if (!e.heritages[t].stays && !add_soups(&e, t, soups))
             return false;
 
-    *changed = e.resurfaced + e.removed + e.added > 0;
+    *changed = e.is_changed || e.added > 0;
     if (*changed)
-        wk_remark(ctx, mod,
-                  "Collision triangles of unit %" PRId64
-                  ": %zu kept, %zu resurfaced, %zu added, %zu removed.",
-                  model->unit, e.kept, e.resurfaced, e.added, e.removed);
+        wk_remark(ctx, mod, "Collision triangles of unit %" PRId64 ": %s.", model->unit,
+                  wk_match_in_words(ctx, &e.old, e.tags, e.model->triangle_count, &e.match));
     if (e.without_surface > 0)
         wk_remark(ctx, mod,
                   "Faces without a surface (%zu) got the default: surface %" PRIu32
