@@ -2,6 +2,7 @@
 #include "base/vector.h"
 #include "base/wording.h"
 #include "commands.h"
+#include "export/info_json.h"
 #include "selection.h"
 
 enum {
@@ -55,10 +56,7 @@ static void print_json(cli *app, const result *r)
     wk_json_string(json, "output", r->path);
     wk_json_uint(json, "files", r->file_count + r->texture_count);
     wk_json_uint(json, "bytes", r->bytes + r->texture_bytes);
-    wk_json_array(json, "layers", WK_JSON_ROW);
-    for (unsigned rest = summary->layers; rest; rest &= rest - 1)
-        wk_json_string(json, NULL, wk_layer_name((wk_layer)(rest & -rest)));
-    wk_json_end(json);
+    wk_json_layers(json, "layers", summary->layers);
     wk_json_uint(json, "objects", summary->objects);
     wk_json_uint(json, "triangles", summary->triangles);
     wk_json_uint(json, "lines", summary->lines);

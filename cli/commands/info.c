@@ -1,23 +1,11 @@
 #include "commands.h"
+#include "export/info_json.h"
 
 static void print_json(cli *app, const wk_info *info, unsigned layers)
 {
-    wk_json *json = &app->json;
-    wk_json_object(json, NULL, WK_JSON_LINES);
-    wk_json_string(json, "game", info->game);
-    wk_json_string(json, "platform", info->platform);
-    wk_json_string(json, "title", info->title);
-    wk_json_string(json, "remark", info->remark);
-    wk_json_object(json, "summary", WK_JSON_LINES);
-    for (size_t i = 0; i < info->figure_count; i++)
-        wk_json_uint(json, info->figures[i].name, info->figures[i].value);
-    wk_json_end(json);
-    wk_json_array(json, "layers", WK_JSON_ROW);
-    for (unsigned layer = 1; layer <= layers; layer <<= 1)
-        if (layers & layer)
-            wk_json_string(json, NULL, wk_layer_name((wk_layer)layer));
-    wk_json_end(json);
-    wk_json_end(json);
+    wk_json_object(&app->json, NULL, WK_JSON_LINES);
+    wk_json_info(&app->json, info, layers);
+    wk_json_end(&app->json);
 }
 
 static void print_text(cli *app, const wk_info *info, unsigned layers)

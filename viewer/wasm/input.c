@@ -2,6 +2,7 @@
 #include "bridge.h"
 
 #include "base/findings.h"
+#include "export/info_json.h"
 
 #include <inttypes.h>
 
@@ -92,14 +93,6 @@ static void read_overview(session *s)
     wk_recover(s->ctx, &wk_damaged);
 }
 
-static void put_layers(wk_json *json, const char *key, unsigned layers)
-{
-    wk_json_array(json, key, WK_JSON_ROW);
-    for (unsigned rest = layers; rest; rest &= rest - 1)
-        wk_json_string(json, NULL, wk_layer_name((wk_layer)(rest & -rest)));
-    wk_json_end(json);
-}
-
 static void put_zones(wk_json *json, const session *s)
 {
     wk_json_array(json, "zones", WK_JSON_ROW);
@@ -121,16 +114,8 @@ static void put_zones(wk_json *json, const session *s)
 static void put_world(wk_json *json, const session *s, const wk_info *info)
 {
     wk_json_object(json, "world", WK_JSON_ROW);
-    wk_json_string(json, "game", info->game);
-    wk_json_string(json, "platform", info->platform);
-    wk_json_string(json, "title", info->title);
-    wk_json_string(json, "remark", info->remark);
-    wk_json_object(json, "figures", WK_JSON_ROW);
-    for (size_t i = 0; i < info->figure_count; i++)
-        wk_json_uint(json, info->figures[i].name, info->figures[i].value);
-    wk_json_end(json);
-    put_layers(json, "layers", wk_layers(s->world));
-    put_layers(json, "defaultLayers", wk_default_layers(s->world));
+    wk_json_info(json, info, wk_layers(s->world));
+    wk_json_layers(json, "defaultLayers", wk_default_layers(s->world));
 
     size_t count;
     const int64_t *units = wk_units(s->world, &count);

@@ -28,7 +28,7 @@ export interface World {
   platform: string;
   title: string;
   remark: string | null;
-  figures: Record<string, number>;
+  summary: Record<string, number>;
   layers: Layer[];
   defaultLayers: Layer[];
   units: number[];

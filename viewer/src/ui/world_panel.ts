@@ -141,7 +141,7 @@ export function mountWorldPanel(visit: Visit, overlays: Overlays): void {
   const layers = present.map((layer) => layerPiece(visit, overlays, layer));
   if (world.hasSplits) layers.push(splitsPiece(visit, overlays));
   const streaming = world.streams ? [streamingPiece(visit)] : [];
-  const figures = Object.entries(world.figures).map(([name, value]) => [
+  const figures = Object.entries(world.summary).map(([name, value]) => [
     spoken(name),
     grouped(value),
   ]);
