@@ -2,9 +2,12 @@
 
 #include "base/files.h"
 #include "base/findings.h"
+#include "base/text.h"
+#include "base/wording.h"
 
 enum {
-    COMPARED_AT_ONCE = 1 << 19 /* bytes */
+    COMPARED_AT_ONCE = 1 << 19, /* bytes */
+    MOST_NAMED_FILES = 3
 };
 
 static const wk_rule replaced_edits = {WK_WARNING, "mod_replaced",
@@ -34,6 +37,27 @@ static const char *home_of(cli *app, const wk_world *world, const char *input_pa
         return input_path;
     const int length = (int)(cli_base_name(input_path) - input_path);
     return wk_sprintf(app->ctx, "%.*s.", length, input_path);
+}
+
+/* A new folder with the extension of a file that goes into it was meant to be that file. */
+static bool can_be_folder(cli *app, const char *path, const wk_mod *mod)
+{
+    const char *name = cli_base_name(path), *extension = strrchr(name, '.');
+    system_entry entry;
+    system_look_up(path, &entry);
+    if (!extension || entry.kind == SYSTEM_FOLDER)
+        return true;
+    wk_short_list names = wk_new_short_list(app->ctx, MOST_NAMED_FILES);
+    bool is_like_a_file = false;
+    for (size_t i = 0; i < mod->file_count; i++) {
+        wk_mention(&names, "%s", mod->files[i].name);
+        is_like_a_file |= wk_ends_with_nocase(mod->files[i].name, extension);
+    }
+    return !is_like_a_file ||
+           wk_fail(app->ctx, WK_BAD_REQUEST,
+                   "%s: that names a file, but the result is a folder with %s. Name a folder, as "
+                   "in: -o mod",
+                   path, wk_short_list_text(&names));
 }
 
 static bool holds_something_else(cli *app, const char *path, const wk_file *file)
@@ -107,7 +131,7 @@ bool cli_save_mod(cli *app, wk_world *world, const char *input_path, const wk_mo
     const bool one_file = wk_mod_is_one_file(world, mod), in_place = cli_value(app, "in-place");
     const char *path = cli_value(app, "output"), *overlay = cli_value(app, "overlay");
     path = path ? path : home_of(app, world, input_path, one_file);
-    if (!path)
+    if (!path || (!one_file && !can_be_folder(app, path, mod)))
         return false;
     const bool adds_to_overlay =
         overlay && !cli_nth_value(app, "overlay", 1) && is_same_place(path, overlay);

@@ -5,7 +5,7 @@
 
 #include "cli.h"
 
-#define CLI_MOD_OUTPUT_HELP "a folder for the changed files; a file, if the input is one"
+#define CLI_MOD_OUTPUT_HELP "a folder for the changed files; a file, if only the input changes"
 #define CLI_MOD_IN_PLACE_HELP "write into the input, or OUT, and keep what is replaced as NAME.bak"
 
 /* Fails unless the arguments say where the mod goes. For before the work. */

@@ -293,6 +293,20 @@ class Refusals(Editing):
         self.assertRegex(self.refusal("import", model, "--into", track("xbox"), "--unit", UNIT,
                                       "-o", "mod"), r"\d+ more than its render table")
 
+    def test_a_folder_is_not_given_the_name_of_a_file(self):
+        plane, streamed = [grid(above(UNIT, 9), 8, 1, "Banner", 1)], track("ps2") / "STREAMED.DAT"
+        model = write_glb(self.dir / "new.glb", plane, {"Banner": Image(1, 1, (9, 0, 0, 255))})
+        bring = "import", model, "--unit", UNIT, "--into"
+        for world in streamed, track("ps2"):
+            self.assertRegex(self.refusal(*bring, world, "-o", "new.dat"),
+                             "folder with .*STATIC.DAT.* -o mod")
+        self.assertIn("-o mod", self.refusal("convert", streamed, "--to=xbox", "-o", "new.dat"))
+        for folder in "v1.2", "meant.dat/":
+            self.worldkit(*bring, streamed, "-o", folder)
+            self.assertEqual(len(list((self.dir / folder).iterdir())), 2)
+        self.worldkit(*bring, streamed, "-o", "new.dat", *COLLISION)
+        self.assertTrue((self.dir / "new.dat").is_file())
+
     def test_what_cannot_be_changed(self):
         plane = [grid(above(UNIT, 9), 8)]
         alone = self.copy(track("ps2") / "STREAMED.DAT", "alone/STREAMED.DAT")
