@@ -227,6 +227,20 @@ class Editing(Importing):
 
 
 class NewUnits(Importing):
+    def test_half_a_unit_is_told_of(self):
+        model = self.write("m.glb", self.beside()[0].glb())
+        for mod, options, lack in (("both", (), None),
+                                   ("solid", ("--layer=collision",), "meshes"),
+                                   ("seen", ("--layer=render",), "collision"),
+                                   ("mended", ("--layer=collision", "--overlay=seen"), None)):
+            said = self.worldkit("import", model, "--into", city(), "--unit=200", "-o", mod,
+                                 *options).stderr
+            self.assertRegex(said, f"unit 200 has no {lack}" if lack else "^$")
+            found = self.answer("check", city(), "--overlay", mod)["findings"]
+            self.assertEqual([(f["severity"], f["unit"]) for f in found
+                              if f["code"] == "empty_collision"],
+                             [("note", 200)] if lack == "collision" else [])
+
     def test_a_bare_model_becomes_a_unit(self):
         for name in PLATFORMS:
             draft, x = self.beside()

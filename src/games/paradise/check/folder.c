@@ -1,7 +1,13 @@
 /* The rules between the files of a game folder. */
+#include "base/wording.h"
 #include "games/mod.h"
 #include "games/paradise/check/check.h"
 #include "world/polygon.h"
+
+enum {
+    BOX_ROW_END = 0x30 + 0x70, /* a soup list that is shorter has no room for a soup */
+    MOST_NAMED_UNITS = 8
+};
 
 static const wk_rule missing_unit = {
     WK_WARNING, "missing_unit", "The game waits for that file, or leaves a hole there.",
@@ -9,6 +15,9 @@ static const wk_rule missing_unit = {
 static const wk_rule missing_collision = {
     WK_WARNING, "missing_collision", "Cars fall through the world there.",
     "Add the unit's collision to WORLDCOL.BIN, or restore that file."};
+static const wk_rule empty_collision = {
+    WK_NOTE, "empty_collision", "Cars fall through the world there, if they can get there.",
+    "If they are meant to drive there, import a model with --layer collision."};
 static const wk_rule missing_zone = {WK_WARNING, "missing_zone", "The game never loads it.",
                                      "Add a zone of that id to PVS.BNDL, with links both ways."};
 static const wk_rule wrong_id_list = {
@@ -61,6 +70,27 @@ static void check_zone_has_parts(wk_context *ctx, const wk_city *city, const wk_
     if (!wk_part_of_unit(&city->soup_lists, unit) &&
         !is_damaged(city, WK_NO_UNIT, WK_LAYER_COLLISION))
         report_in_zone(&at, &missing_collision, zone, collision);
+}
+
+/* Retail is reported to have empty soup lists, so this is one note for all. It starts with the
+ * highest numbers, which are those of added units. */
+static void check_scenery_is_solid(wk_context *ctx, const wk_city *city)
+{
+    wk_short_list units = wk_new_short_list(ctx, MOST_NAMED_UNITS);
+    wk_context at = *ctx;
+    for (size_t i = city->soup_lists.count; i-- > 0;) {
+        const wk_unit_part *soups = &city->soup_lists.parts[i];
+        const wk_unit_part *scenery = wk_part_of_unit(&city->instance_lists, soups->unit);
+        if (soups->unit == WK_NO_UNIT || soups->at.entry->blocks[0].size >= BOX_ROW_END ||
+            !scenery || scenery->at.entry->import_count == 0)
+            continue;
+        wk_mention(&units, "%" PRId64, soups->unit);
+        at = wk_in_file(ctx, soups->at.archive->bundle.file.name);
+        at.unit = units.count == 1 ? soups->unit : WK_NO_UNIT;
+    }
+    if (units.count > 0)
+        wk_report(&at, &empty_collision, "there are meshes but no collision in unit%s %s.",
+                  wk_plural(units.count), wk_short_list_text(&units));
 }
 
 static wk_context at_part(const wk_context *ctx, const wk_unit_part *part)
@@ -152,6 +182,7 @@ void wk_check_folder(wk_context *ctx, wk_world *world, const wk_zone_list *zones
         if (city->soup_lists.parts[i].unit != WK_NO_UNIT &&
             wk_checks_unit(world, city->soup_lists.parts[i].unit))
             check_id_list(ctx, city, &city->soup_lists.parts[i]);
+    check_scenery_is_solid(ctx, city);
     check_files(ctx, city);
     wk_copies copies; /* comparing them reads every unit, which a focused check must not */
     if (!world->focus && wk_compare_copies(ctx, city, city->archives, city->own_count, &copies))

@@ -10,6 +10,9 @@ static const wk_rule layer_left_out = {WK_WARNING, "layer_left_out", "The mod la
 static const wk_rule outside_zone = {WK_WARNING, "outside_zone",
                                      "The unit is loaded by its zone, not by where it lies.",
                                      "Move the zone by unpacking PVS.BNDL."};
+static const wk_rule half_a_unit = {WK_WARNING, "half_a_unit",
+                                    "Cars fall through what is seen, or drive on what is not.",
+                                    "Import the other layer too."};
 
 const char *wk_fresh_name(wk_unit_edit *edit, const char *label, const char *ending)
 {
@@ -164,6 +167,22 @@ static void warn_if_outside(wk_context *ctx, const wk_city *city, const wk_unit_
                   meshes ? both_or_one : "collision lies", model->unit, centre.x, centre.z);
 }
 
+static void warn_if_half(wk_context *ctx, const wk_city *city, const wk_unit_model *model)
+{
+    const bool lacks_meshes = !(model->layers & WK_LAYER_RENDER);
+    const bool lacks_collision =
+        !(model->layers & WK_LAYER_COLLISION) && !wk_part_of_unit(&city->soup_lists, model->unit);
+    wk_context in_model = wk_in_file(ctx, model->source);
+    if (lacks_meshes || lacks_collision)
+        wk_report(&in_model, &half_a_unit,
+                  "the new unit %" PRId64 " has no %s. If that is not meant, import a model with "
+                  "--layer %s too, and name this mod with --overlay.",
+                  model->unit,
+                  lacks_meshes ? "meshes, so it is invisible"
+                               : "collision, so cars fall through it",
+                  wk_layer_name(lacks_meshes ? WK_LAYER_RENDER : WK_LAYER_COLLISION));
+}
+
 static bool needs_nothing_damaged(wk_context *ctx, const wk_city *city, int64_t unit,
                                   unsigned layers)
 {
@@ -218,6 +237,8 @@ bool wk_paradise_import(wk_context *ctx, wk_world *world, const wk_unit_model *m
     if (((layers & WK_LAYER_RENDER || is_new) && !import_render(ctx, world, model, mod)) ||
         ((layers & WK_LAYER_COLLISION || lacks_soups) && !import_collision(ctx, city, model, mod)))
         return false;
+    if (!has_file && (is_new || layers & WK_LAYER_RENDER))
+        warn_if_half(ctx, city, model);
     if (!is_new && mod->file_count > 0 && wk_ok(ctx))
         warn_if_outside(ctx, city, model, layers);
     return wk_ok(ctx) && wk_mod_add_unit(ctx, mod, model->unit);
