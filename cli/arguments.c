@@ -59,7 +59,7 @@ bool cli_parse_arguments(cli *app, int argc, char **argv)
     /* '-' hands operands over in place, whatever POSIXLY_CORRECT says; ':' keeps getopt quiet. */
     option_table table = {.letters = "-:"};
     add_options(&table, command->options);
-    add_options(&table, cli_common_options);
+    add_options(&table, cli_common_options_of(command));
     unsigned operand_count = 0;
     app->operands = wk_alloc(app->ctx, (size_t)argc, sizeof *app->operands);
     if (!app->operands)

@@ -29,6 +29,7 @@ typedef struct cli_command {
     bool (*run)(cli *app);
     /* Findings are this command's result, not a report on the side. */
     bool prints_findings;
+    bool reads_no_world; /* and so takes no --overlay */
 } cli_command;
 
 typedef struct cli_argument {
@@ -77,6 +78,7 @@ bool cli_whole_number(cli *app, const char *name, uint64_t least, uint64_t most,
 /* help.c */
 
 extern const cli_option cli_common_options[];
+const cli_option *cli_common_options_of(const cli_command *command);
 extern const char cli_purpose[], cli_synopsis[], cli_first_steps[], cli_exit_statuses[];
 void cli_print_overview(cli *app, const cli_command *const *commands);
 void cli_print_help(cli *app);

@@ -2,17 +2,23 @@
 
 #include <stdio.h>
 
+/* The first is only for the commands that read a world. */
 const cli_option cli_common_options[] = {
-    {.name = "json", .help = "answer in JSON"},
     {.name = "overlay",
      .value = "DIR",
      .help = "see the world with this mod installed; repeatable",
      .repeatable = true},
+    {.name = "json", .help = "answer in JSON"},
     {.name = "threads", .value = "N", .help = "use at most N threads (default: one for each core)"},
     {.name = "memory-limit", .value = "MIB", .help = "stop rather than use more (default: 8192)"},
     {.name = "help", .help = "show this", .letter = 'h'},
     {0},
 };
+
+const cli_option *cli_common_options_of(const cli_command *command)
+{
+    return command->reads_no_world ? cli_common_options + 1 : cli_common_options;
+}
 
 const char cli_purpose[] =
     "worldkit reads, checks, exports and writes the worlds of Burnout Paradise,\n"
@@ -49,6 +55,6 @@ void cli_print_help(cli *app)
     wk_put_format(&app->out, "worldkit %s: %s\n\nUsage: worldkit %s %s\n\nOptions:\n",
                   command->name, command->summary, command->name, command->usage);
     print_options(app, command->options);
-    print_options(app, cli_common_options);
+    print_options(app, cli_common_options_of(command));
     wk_put_format(&app->out, "\nExample:\n  %s\n", command->example);
 }

@@ -50,7 +50,8 @@ void cli_print_man_page(cli *app, const cli_command *const *commands)
         put_man_options(out, command->options);
         put_between(out, ".PP\nExample:\n.RS\n", command->example, "\n.RE\n");
     }
-    wk_put_text(out, ".SH OPTIONS\nEvery command takes these.\n");
+    wk_put_text(out,
+                ".SH OPTIONS\nEvery command takes these; the first, only if it reads a world.\n");
     put_man_options(out, cli_common_options);
     put_between(out, ".SH EXIT STATUS\n", cli_exit_statuses, "\n");
     wk_put_text(out, ".SH SEE ALSO\nThe manual, in \\fIshare/doc/worldkit\\fR.\n");
@@ -76,10 +77,10 @@ void cli_print_bash_completion(cli *app, const cli_command *const *commands)
     for (const cli_command *const *command = commands; *command; command++) {
         wk_put_format(out, "        %s) words='", (*command)->name);
         put_option_names(out, (*command)->options);
+        put_option_names(out, cli_common_options_of(*command));
         wk_put_text(out, "' ;;\n");
     }
-    wk_put_text(out, "        esac\n        words+='");
-    put_option_names(out, cli_common_options);
-    wk_put_text(out, "'\n    fi\n    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\n"
+    wk_put_text(out, "        esac\n    fi\n"
+                     "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\n"
                      "complete -o default -F _worldkit worldkit\n");
 }

@@ -58,4 +58,5 @@ const cli_command cli_pack = {
             {0},
         },
     .run = run,
+    .reads_no_world = true,
 };

@@ -45,4 +45,5 @@ const cli_command cli_sample = {
             {0},
         },
     .run = run,
+    .reads_no_world = true,
 };

@@ -24,6 +24,11 @@ class Usage(Case):
         self.assertIn("--output is needed", self.refusal("unpack", "x"))
         self.assertIn("absent: cannot be opened", self.refusal("info", "absent"))
 
+    def test_a_command_that_reads_no_world_takes_no_overlay(self):
+        for words in ("sample", "demo"), ("pack", ".", "-o", "out"):
+            self.assertIn("--overlay is not an option", self.refusal(*words, "--overlay", "."))
+            self.assertNotIn("--overlay", self.worldkit(words[0], "--help").stdout)
+
     def test_near_misses_are_named(self):
         for content, words in [(b"PK\3\4" + bytes(60), "zip archive"), (b"", "is empty"),
                                (bytes(0x8001) + b"CD001", "disc image"), (b"hello", "no file of")]:
