@@ -36,3 +36,11 @@ void cli_print_changes(cli *app, const wk_changes *changes)
         cli_print(app, "\n");
     }
 }
+
+size_t cli_count_changes(const wk_changes *changes, const char *kind)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < changes->count; i++)
+        count += strcmp(changes->changes[i].kind, kind) == 0;
+    return count;
+}

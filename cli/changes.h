@@ -7,4 +7,6 @@
 /* A line for each, or the key "changes" of the JSON object that is open. */
 void cli_print_changes(cli *app, const wk_changes *changes);
 
+size_t cli_count_changes(const wk_changes *changes, const char *kind);
+
 #endif

@@ -29,14 +29,6 @@ static bool read_options(cli *app, wk_world *world, wk_bake_options *options)
     return true;
 }
 
-static size_t count_kind(const wk_changes *changes, const char *kind)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < changes->count; i++)
-        count += strcmp(changes->changes[i].kind, kind) == 0;
-    return count;
-}
-
 static void put_peak(wk_json *json, const char *key, const wk_load_peak *peak)
 {
     wk_json_object(json, key, WK_JSON_ROW);
@@ -64,9 +56,9 @@ static void print_text(cli *app, const wk_baking *baking)
         cli_print(app, "and %s more, which --json lists\n",
                   cli_grouped(app, baking->changes.count - first.count));
     cli_print(app, "Links: %s added, %s changed, %s dropped.\n",
-              cli_grouped(app, count_kind(&baking->changes, "link_added")),
-              cli_grouped(app, count_kind(&baking->changes, "link_changed")),
-              cli_grouped(app, count_kind(&baking->changes, "link_removed")));
+              cli_grouped(app, cli_count_changes(&baking->changes, "link_added")),
+              cli_grouped(app, cli_count_changes(&baking->changes, "link_changed")),
+              cli_grouped(app, cli_count_changes(&baking->changes, "link_removed")));
     print_peak(app, "before", &baking->peak_before);
     print_peak(app, "after", &baking->peak_after);
 }

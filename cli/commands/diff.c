@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/findings.h"
 #include "base/text.h"
 #include "changes.h"
 #include "commands.h"
@@ -50,6 +51,24 @@ static wk_world *open_side(wk_context *ctx, const wk_input *own, const wk_input 
     return wk_open(ctx, &pair->input);
 }
 
+/* A mod lacks at least as many of the game's files as it has. */
+static void hint_if_mod(cli *app, wk_world *after, const wk_changes *changes)
+{
+    static const wk_rule looks_like_mod = {WK_WARNING, "looks_like_mod",
+                                           "All the other files count as removed.",
+                                           "Name the mod with --overlay."};
+    const size_t removed = cli_count_changes(changes, "file_removed");
+    wk_world_sources sources;
+    if (removed == 0 || cli_value(app, "overlay") || !wk_read_sources(app->ctx, after, &sources) ||
+        removed < sources.count)
+        return;
+    const char *game = app->operands[0], *mod = app->operands[1];
+    wk_report(app->ctx, &looks_like_mod,
+              "%s lacks %zu of the world's files. If it is a mod, see what it does with: worldkit "
+              "diff \"%s\" \"%s\" --overlay \"%s\"",
+              mod, removed, game, game, mod);
+}
+
 static bool run(cli *app)
 {
     double tolerance = 0;
@@ -65,6 +84,9 @@ static bool run(cli *app)
     if (!after || !wk_diff(app->ctx, before, after, &(wk_diff_options){(float)tolerance}, &changes))
         return false;
     app->exit_1 = changes.count > 0;
+    hint_if_mod(app, after, &changes);
+    if (!wk_ok(app->ctx))
+        return false;
 
     if (app->wants_json) {
         wk_json_object(&app->json, NULL, WK_JSON_LINES);

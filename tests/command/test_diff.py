@@ -1,6 +1,7 @@
 """diff, on edits that are made to the bytes or to the unpacked JSON."""
 
 import random
+import shlex
 import struct
 
 import sims3
@@ -239,6 +240,20 @@ class Paradise(Diff):
         self.copy(self.dir / "b/PVS.BNDL", "mod/PVS.BNDL")
         self.assertEqual([change["kind"] for change in self.changes("a", "a", "--overlay", "mod")],
                          ["link_removed"])
+
+
+class Mods(Diff):
+    def test_a_mod_that_is_taken_for_a_world_gets_a_hint(self):
+        for game, file in ("paradise", "WORLDCOL.BIN"), ("burnout3", "STREAMED.DAT"):
+            self.worldkit("sample", game, "--game", game, "--size", "0.01")
+            world, mod = f"{game}/{game}", f"{game}/mod"
+            self.copy(self.dir / world / file, f"{mod}/{file}")
+            for after in mod, f"{mod}/{file}":
+                hint = self.worldkit("diff", world, after, status=1).stderr.split("with: ")[-1]
+                self.assertEqual(self.worldkit(*shlex.split(hint)[1:]).stdout, "No change.\n")
+        (self.copy(self.dir / "paradise/paradise", "most") / UNIT).unlink()
+        self.assertNotIn("--overlay",
+                         self.worldkit("diff", "paradise/paradise", "most", status=1).stderr)
 
 
 class Bundles(Diff):
