@@ -109,10 +109,19 @@ class Convert(Case):
         self.assertIn("is an input",
                       self.refusal("convert", "PVS.BNDL", "--to=ps3", "-o", "pvs.bndl"))
 
-    def test_a_loose_zone_list_is_refused_with_advice(self):
-        self.write("zones.dat", read_bundle(city("pc/PVS.BNDL")).of_type(ZONES)[0].blocks[0])
-        self.assertIn("Convert the bundle that it came from",
-                      self.refusal("convert", "zones.dat", "--to=ps3", "-o", "out"))
+    def test_a_loose_zone_list_of_any_layout(self):
+        for source in city("zonelists").iterdir():
+            for target, order in ("ps3", "be"), ("pc", "le"), ("remastered", "le"):
+                self.worldkit("convert", source, "--to", target, "-o", "out")
+                self.assertEqual((self.dir / "out").read_bytes(),
+                                 city(f"zonelists/zonelist_32_{order}.bin").read_bytes())
+
+    def test_loose_collision(self):
+        pc, ps3 = (read_bundle(city(f"{name}/WORLDCOL.BIN")).of_type(0x43)[0].blocks[0]
+                   for name in ("pc", "ps3"))
+        self.worldkit("convert", self.write("soups.dat", pc), "--to=ps3", "-o", "out")
+        self.assertEqual(self.answer("diff", "out", self.write("ps3.dat", ps3)),
+                         {"across_platforms": False, "changes": []})
 
     def test_every_kind_of_primitive(self):
         source = city("primitives/PRIMITIVES.BNDL")

@@ -212,6 +212,24 @@ static void warn(wk_context *ctx, const converter *job, size_t count)
                   all.elements, all.elements == 1 ? "mesh" : "meshes");
 }
 
+/* Zones and collision import nothing and have one block, so they need no bundle. */
+static bool convert_loose(wk_context *ctx, const wk_city *city, wk_variant variant, wk_mod *mod)
+{
+    const wk_located at = {city->archives[0], city->archives[0]->bundle.entries};
+    if (!wk_is_world_type(at.entry->type))
+        return wk_fail(ctx, WK_UNSUPPORTED,
+                       "of loose resources, only zone lists and collision can be converted. "
+                       "Convert the bundle that it came from.");
+    wk_record record;
+    if (!wk_read_record(ctx, city, at, at.entry->type, &record))
+        return false;
+    record.variant = variant;
+    record.has_wide_pointers = false;
+    wk_resource resource;
+    return wk_encode_resource(ctx, &record, at.entry->id, &resource) &&
+           wk_mod_add_file(ctx, mod, at.archive->bundle.file.name, resource.blocks[0]);
+}
+
 bool wk_paradise_convert(wk_context *ctx, wk_world *world, const wk_convert_options *options,
                          wk_mod *mod)
 {
@@ -226,16 +244,13 @@ bool wk_paradise_convert(wk_context *ctx, wk_world *world, const wk_convert_opti
         !wk_writable_variant(ctx, options->platform, &job.variant) ||
         !wk_prepare_imports(ctx, world) || (options->like && !wk_prepare_imports(ctx, like.world)))
         return false;
+    if (city->archives[0]->bundle.container == WK_LOOSE)
+        return convert_loose(&in_world, city, job.variant, mod);
     size_t count = 0;
     for (size_t a = 0; a < city->own_count; a++)
-        if (city->archives[a]->bundle.container != WK_LOOSE &&
-            (has_world_data(city->archives[a], world->file != NULL) ||
-             wk_layers_of_file(city->archives[a]->bundle.file.name)))
+        if (has_world_data(city->archives[a], world->file != NULL) ||
+            wk_layers_of_file(city->archives[a]->bundle.file.name))
             job.archives[count++] = city->archives[a];
-    if (count == 0 && city->archives[0]->bundle.container == WK_LOOSE)
-        return wk_fail(&in_world, WK_UNSUPPORTED,
-                       "it is a loose resource, and only bundles can be converted. Convert the "
-                       "bundle that it came from, which for a zone list is PVS.BNDL.");
     if (count == 0)
         return wk_fail(&in_world, WK_UNSUPPORTED,
                        "it is no bundle of the world's, and only those can be converted.");
