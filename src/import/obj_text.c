@@ -6,6 +6,10 @@
 #include <float.h>
 #include <math.h>
 
+enum {
+    STRIDE = 128
+};
+
 static bool is_blank(const wk_text *text, const char *c)
 {
     const bool joins_lines = *c == '\\' && c + 1 < text->end && (c[1] == '\n' || c[1] == '\r');
@@ -18,14 +22,26 @@ static void skip_blanks(wk_text *text)
         text->at++;
 }
 
+/* The first CR or LF, or the end. It looks a little way at a time, since a file may lack either. */
+static const char *line_end(wk_text text)
+{
+    for (size_t size; text.at < text.end; text.at += size) {
+        size = text.end - text.at < STRIDE ? (size_t)(text.end - text.at) : STRIDE;
+        const char *lf = memchr(text.at, '\n', size);
+        const char *cr = memchr(text.at, '\r', lf ? (size_t)(lf - text.at) : size);
+        if (cr || lf)
+            return cr ? cr : lf;
+    }
+    return text.end;
+}
+
 wk_text wk_take_line(wk_text *text, size_t *number)
 {
     wk_text line = {text->at, text->at};
     do {
-        const char *end = memchr(text->at, '\n', (size_t)(text->end - text->at));
-        line.end = end ? end : text->end;
-        line.end -= line.end > text->at && line.end[-1] == '\r';
-        text->at = end ? end + 1 : text->end;
+        text->at = line.end = line_end(*text);
+        text->at += text->at < text->end && *text->at == '\r';
+        text->at += text->at < text->end && *text->at == '\n';
         ++*number;
     } while (line.end > line.at && line.end[-1] == '\\' && *line.at != '#' && text->at < text->end);
     return line;

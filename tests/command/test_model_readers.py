@@ -7,7 +7,7 @@ from pathlib import Path
 
 from made_models import Draft, grid, png
 from models import assert_figures, read_model
-from support import Case, main
+from support import Case, contents, main
 
 SQUARE = grid(5000, 0, 20, y=3)
 FIGURES = {"triangles": 2, "min": [5000, 3, 0], "max": [5020, 3, 20], "area": 400,
@@ -120,6 +120,18 @@ class Readers(Case):
         part, = model.parts
         self.assertEqual(model.image(part.material).rgba, b"\xff\0\0\xff" * 32 + b"\0\0\0\xff" * 32)
         self.assertEqual((set(part.uvs), set(part.normals)), ({(0, 0), (1, .75)}, {(0, 1, 0)}))
+
+    def test_obj_line_ends(self):
+        lines = [b"# " + 200 * b"-", b"mtllib a.mtl", b"", b"v 5000 3 0", b"v 5000 3 20",
+                 b"v 5020 3 20", b"v 5020 3 0", b"usemtl flag", b"f 1 2 \\", b"3 4"]
+        self.write("flag.png", RED_AND_BLUE)
+        results = []
+        for end in b"\n", b"\r\n", b"\r":
+            self.write("a.mtl", end.join([b"newmtl flag", b"map_Kd flag.png", b""]))
+            self.assert_square(end.join(lines))
+            results.append(contents(self.dir / "mod"))
+            self.assertIn("line 11:", self.refusal(*self.arguments(end.join([*lines, b"v 1"]))))
+        self.assertEqual(results, 3 * results[:1])
 
     def test_refusals(self):
         def changed(array, number=0, **values):
