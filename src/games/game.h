@@ -100,6 +100,8 @@ struct wk_game {
     /* Adds the selected layers, up to the backdrop, to `scene`. It may pass over the
      * region, and may add what no node uses: the scene is trimmed afterwards. */
     bool (*scene)(wk_context *ctx, wk_world *world, const wk_selection *selection, wk_scene *scene);
+    /* The layer of a node that `scene` names in the game's own way, or 0 for any other name. */
+    wk_layer (*layer_of_name)(const char *name);
     bool (*textures)(wk_context *ctx, wk_world *world, wk_scene *scene);
     /* It may pass over the region too. */
     bool (*collision)(wk_context *ctx, wk_world *world, const wk_selection *selection,

@@ -27,6 +27,15 @@ const wk_game *wk_game_named(wk_context *ctx, const char *name)
     return NULL;
 }
 
+wk_identity wk_identity_in_any_game(const char *name)
+{
+    wk_identity identity = wk_identity_of(name);
+    for (const wk_game *const *game = wk_games; *game && !identity.layer; game++)
+        identity.layer = (*game)->layer_of_name ? (*game)->layer_of_name(name) : 0;
+    identity.unit = identity.layer ? identity.unit : WK_NO_UNIT;
+    return identity;
+}
+
 /* A probe's failure means "not mine", unless memory or the disk is to blame. */
 static bool can_go_on(wk_context *ctx)
 {

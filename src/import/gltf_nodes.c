@@ -1,8 +1,8 @@
 /* glTF's tree of nodes, flattened. Transforms are multiplied in doubles, so that recentring and its
  * undoing cancel exactly. */
 #include "base/vector.h"
+#include "games/registry.h"
 #include "import/gltf.h"
-#include "world/identity.h"
 #include "world/rotation.h"
 
 typedef struct matrix {
@@ -132,7 +132,7 @@ static bool place_mesh(wk_context *ctx, wk_scene *scene, wk_node node, const mat
         rows[i] = (float)world->m[i];
     }
     node.transform = wk_transform_from_rows(rows);
-    const wk_identity by_mesh = wk_identity_of(scene->meshes[node.mesh].name);
+    const wk_identity by_mesh = wk_identity_in_any_game(scene->meshes[node.mesh].name);
     if (!node.layer || (node.layer == by_mesh.layer && node.unit == WK_NO_UNIT)) {
         node.layer = by_mesh.layer;
         node.unit = by_mesh.unit;
@@ -158,7 +158,7 @@ static bool visit_node(wk_context *ctx, walk *w, const visit *v)
     const char *name = wk_gltf_name(ctx, node, "object");
     wk_context at = wk_at(ctx, "node %zu (%.60s)", v->node, name);
     const matrix local = local_matrix(&at, node);
-    const wk_identity own = wk_identity_of(name);
+    const wk_identity own = wk_identity_in_any_game(name);
     w->gltf->model->scene->is_excerpt |= strstr(name, WK_EXCERPT_NAME) != NULL;
     const visit below = {0, product(&v->parent, &local), own.layer ? own : v->identity};
     if (json_object_get(json_object_get(node, "extensions"), "EXT_mesh_gpu_instancing"))

@@ -4,8 +4,8 @@
 
 #include "base/random.h"
 #include "base/vector.h"
+#include "games/registry.h"
 #include "world/colour.h"
-#include "world/identity.h"
 #include "world/polygon.h"
 
 enum {
@@ -244,7 +244,7 @@ static bool close_object(obj_reader *r)
             mesh.primitives[mesh.primitive_count++] = primitive_of(r, &r->groups[g]);
     r->group_count = 0;
     r->group_of_material = (wk_table){0};
-    const wk_identity identity = wk_identity_of(mesh.name);
+    const wk_identity identity = wk_identity_in_any_game(mesh.name);
     return wk_ok(r->ctx) &&
            (mesh.primitive_count == 0 || wk_add_placed_mesh(r->ctx, r->materials.model->scene, mesh,
                                                             identity.layer, identity.unit));

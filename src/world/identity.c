@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "world/scene.h"
 
-/* What follows `prefix`, or NULL if `text` is NULL or starts otherwise. */
-static const char *after(const char *text, const char *prefix)
+const char *wk_after(const char *text, const char *prefix)
 {
     const size_t length = strlen(prefix);
     return text && strncmp(text, prefix, length) == 0 ? text + length : NULL;
@@ -15,8 +14,7 @@ static const char *at_word_end(const char *text)
     return text && (*text == '\0' || *text == '_') ? text : NULL;
 }
 
-/* Likewise for a number that ends its word. */
-static const char *after_number(const char *text, unsigned base, uint64_t *number)
+const char *wk_after_number(const char *text, unsigned base, uint64_t *number)
 {
     const size_t fewest = base == 16 ? 8 : 1, most = base == 16 ? 16 : 10;
     size_t count = 0;
@@ -39,7 +37,7 @@ const char *wk_number_in_name(const char *name, const char *key, unsigned base, 
 {
     const char *found = NULL;
     for (const char *word = name; word; word = next_word(word)) {
-        const char *rest = after_number(after(word, key), base, number);
+        const char *rest = wk_after_number(wk_after(word, key), base, number);
         found = rest ? rest : found;
     }
     return found;
@@ -47,7 +45,7 @@ const char *wk_number_in_name(const char *name, const char *key, unsigned base, 
 
 bool wk_is_default_material(const char *name)
 {
-    return at_word_end(after(name, WK_DEFAULT_MATERIAL_NAME)) != NULL;
+    return at_word_end(wk_after(name, WK_DEFAULT_MATERIAL_NAME)) != NULL;
 }
 
 uint32_t wk_surface_of_name(const char *name)
@@ -62,7 +60,7 @@ uint32_t wk_surface_of_name(const char *name)
 static wk_layer take_layer(const char **text)
 {
     for (unsigned layer = 1; layer < 1U << WK_LAYER_COUNT; layer <<= 1) {
-        const char *rest = at_word_end(after(*text, wk_layer_name((wk_layer)layer)));
+        const char *rest = at_word_end(wk_after(*text, wk_layer_name((wk_layer)layer)));
         if (rest) {
             *text = rest;
             return (wk_layer)layer;
@@ -76,17 +74,13 @@ static wk_identity within_unit(const char *rest, int64_t unit)
 {
     uint64_t number = WK_NONE;
     const wk_layer layer = take_layer(&rest);
-    if (!layer) {
-        const bool is_prop = after_number(after(rest, "prop"), 10, &number) ||
-                             after_number(after(rest, "instance"), 10, &number);
-        return (wk_identity){is_prop ? WK_LAYER_PROPS : 0, is_prop ? unit : WK_NO_UNIT, WK_NONE,
-                             false};
-    }
+    if (!layer)
+        return (wk_identity){0, unit, WK_NONE, false};
     /* We write no leading zeros: "_001" is an editor's. */
-    const char *digits = after(rest, "_");
+    const char *digits = wk_after(rest, "_");
     const bool is_ours = digits && (digits[0] != '0' || at_word_end(digits + 1));
-    const char *end = is_ours ? after_number(digits, 10, &number) : NULL;
-    end = end ? end : after(rest, "_mesh");
+    const char *end = is_ours ? wk_after_number(digits, 10, &number) : NULL;
+    end = end ? end : wk_after(rest, "_mesh");
     return (wk_identity){layer, unit, number < WK_NONE ? (uint32_t)number : WK_NONE,
                          *(end ? end : rest) != '\0'};
 }
@@ -94,40 +88,34 @@ static wk_identity within_unit(const char *rest, int64_t unit)
 /* Of the names that have no unit in them. */
 static wk_layer layer_without_unit(const char *name)
 {
-    static const char *const groups[] = {"backdrop", "chevron", "water"};
     uint64_t number;
-    for (size_t i = 0; i < WK_COUNT(groups); i++)
-        if (after(after_number(after(name, groups[i]), 10, &number), "_object"))
-            return WK_LAYER_BACKDROP;
-    if (after_number(after(name, "zone_"), 10, &number))
+    if (wk_after_number(wk_after(name, "zone_"), 10, &number))
         return WK_LAYER_ZONES;
-    if (after(after_number(after(name, "part"), 10, &number), "_collision_mesh"))
+    if (wk_after(wk_after_number(wk_after(name, "part"), 10, &number), "_collision_mesh"))
         return WK_LAYER_COLLISION;
     const wk_layer layer = take_layer(&name);
-    return at_word_end(after(name, "_layer")) || after_number(after(name, "_model_"), 16, &number)
-               ? layer
-               : 0;
+    return at_word_end(wk_after(name, "_layer")) ? layer : 0;
 }
 
 wk_identity wk_identity_of(const char *name)
 {
     uint64_t unit = 0;
-    const char *rest = after(wk_number_in_name(name, "unit", 10, &unit), "_");
+    const char *rest = wk_after(wk_number_in_name(name, "unit", 10, &unit), "_");
     return rest ? within_unit(rest, (int64_t)unit)
                 : (wk_identity){layer_without_unit(name), WK_NO_UNIT, WK_NONE, false};
 }
 
 static const char *after_coordinate(const char *text, float *value)
 {
-    const char *negated = after(text, "m");
+    const char *negated = wk_after(text, "m");
     uint64_t metres = 0;
-    const char *rest = after_number(negated ? negated : text, 10, &metres);
+    const char *rest = wk_after_number(negated ? negated : text, 10, &metres);
     *value = negated ? -(float)metres : (float)metres;
     return rest;
 }
 
 bool wk_offset_of_name(const char *name, wk_point *offset)
 {
-    const char *rest = after_coordinate(after(name, "recentred_x"), &offset->x);
-    return after_coordinate(after(rest, "_z"), &offset->z) != NULL;
+    const char *rest = after_coordinate(wk_after(name, "recentred_x"), &offset->x);
+    return after_coordinate(wk_after(rest, "_z"), &offset->z) != NULL;
 }

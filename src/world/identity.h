@@ -15,12 +15,18 @@ typedef struct wk_identity {
     bool is_copy;    /* more follows, as in "unit7_render_3_001" */
 } wk_identity;
 
-/* Of the name of a node or of a placed mesh. */
+/* Of the name of a node or of a placed mesh. The layer is 0 if only a game can tell it: see
+ * wk_game.layer_of_name. */
 wk_identity wk_identity_of(const char *name);
 
+/* What follows `prefix`, or NULL if `text` is NULL or starts otherwise. */
+const char *wk_after(const char *text, const char *prefix);
+
+/* Likewise for a number that ends its word. `base` is 10, or 16 for ids of at least 8 digits. */
+const char *wk_after_number(const char *text, unsigned base, uint64_t *number);
+
 /* Finds the last word that is `key` and a number: 12 in "road_mat12" for "mat", or 5 in "surface_5"
- * for "surface_". `base` is 10, or 16 for ids of at least 8 digits. Returns what follows the
- * number, or NULL if there is no such word. */
+ * for "surface_". Returns what follows the number, or NULL if there is no such word. */
 const char *wk_number_in_name(const char *name, const char *key, unsigned base, uint64_t *number);
 
 /* Whether the name is what an export gave to primitives without a material. */

@@ -131,6 +131,7 @@ const wk_game wk_burnout3 = {
     .zones = wk_b3_zones,
     .unit_sizes = wk_b3_unit_sizes,
     .scene = wk_b3_scene,
+    .layer_of_name = wk_b3_layer_of_name,
     .textures = wk_b3_textures,
     .collision = wk_b3_collision,
     .raycast_as_game = wk_b3_raycast,

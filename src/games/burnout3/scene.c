@@ -5,6 +5,7 @@
 #include "base/vector.h"
 #include "games/burnout3/primitive.h"
 #include "games/burnout3/source.h"
+#include "world/identity.h"
 
 static bool decode_image(wk_context *ctx, const void *texture, wk_pixels *pixels)
 {
@@ -270,4 +271,17 @@ bool wk_b3_scene(wk_context *ctx, wk_world *world, const wk_selection *selection
            add_units(ctx, world, selection, scene) &&
            (!(selection->layers & WK_LAYER_PROPS) || add_props(ctx, track, selection, scene)) &&
            (!(selection->layers & WK_LAYER_BACKDROP) || add_groups(ctx, world, selection, scene));
+}
+
+wk_layer wk_b3_layer_of_name(const char *name)
+{
+    uint64_t number;
+    const char *in_unit = wk_number_in_name(name, "unit", 10, &number);
+    if (wk_after_number(wk_after(in_unit, "_prop"), 10, &number) ||
+        wk_after_number(wk_after(in_unit, "_instance"), 10, &number))
+        return WK_LAYER_PROPS;
+    for (wk_b3_set set = WK_B3_BACKDROP; set <= WK_B3_WATER; set++)
+        if (wk_after(wk_after_number(wk_after(name, wk_b3_set_names[set]), 10, &number), "_object"))
+            return WK_LAYER_BACKDROP;
+    return 0;
 }

@@ -94,6 +94,7 @@ wk_b3_tree *wk_b3_read_trees(wk_context *ctx, wk_world *world, const wk_selectio
 extern const wk_game wk_burnout3;
 
 bool wk_b3_scene(wk_context *ctx, wk_world *world, const wk_selection *selection, wk_scene *scene);
+wk_layer wk_b3_layer_of_name(const char *name);
 bool wk_b3_textures(wk_context *ctx, wk_world *world, wk_scene *scene);
 bool wk_b3_collision(wk_context *ctx, wk_world *world, const wk_selection *selection,
                      wk_collision *collision);

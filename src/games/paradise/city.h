@@ -184,6 +184,7 @@ bool wk_paradise_unit_sizes(wk_context *ctx, wk_world *world, const wk_zones *zo
                             wk_unit_size *sizes);
 bool wk_paradise_scene(wk_context *ctx, wk_world *world, const wk_selection *selection,
                        wk_scene *scene);
+wk_layer wk_paradise_layer_of_name(const char *name);
 bool wk_paradise_textures(wk_context *ctx, wk_world *world, wk_scene *scene);
 bool wk_paradise_collision(wk_context *ctx, wk_world *world, const wk_selection *selection,
                            wk_collision *collision);

@@ -14,6 +14,7 @@ const wk_game wk_paradise = {
     .zones = wk_paradise_zones,
     .unit_sizes = wk_paradise_unit_sizes,
     .scene = wk_paradise_scene,
+    .layer_of_name = wk_paradise_layer_of_name,
     .textures = wk_paradise_textures,
     .collision = wk_paradise_collision,
     .import = wk_paradise_import,

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "base/vector.h"
+#include "world/identity.h"
 
 enum {
     LOD_STATES = 16 /* a model's later states are the game's own, such as damage */
@@ -195,6 +196,16 @@ static const char *node_name(wk_context *ctx, const placed_unit *unit, const pla
         return wk_sprintf(ctx, "list%08" PRIx64 "_%s_%zu", unit->list.at.entry->id, layer,
                           p->number);
     return wk_sprintf(ctx, "unit%" PRId64 "_%s_%zu", unit->list.unit, layer, p->number);
+}
+
+wk_layer wk_paradise_layer_of_name(const char *name)
+{
+    uint64_t id;
+    for (unsigned layer = WK_LAYER_RENDER; layer <= WK_LAYER_LOD; layer <<= 1)
+        if (wk_after_number(wk_after(wk_after(name, wk_layer_name((wk_layer)layer)), "_model_"), 16,
+                            &id))
+            return (wk_layer)layer;
+    return 0;
 }
 
 static void add_unit_nodes(scene_job *job, const placed_unit *unit)
