@@ -9,6 +9,7 @@
 #include "worldkit/worldkit.h"
 
 enum {
+    LONGEST_NAME = 59, /* Blender keeps 63 characters, and may add ".001" */
     POSITION_DECIMALS = 6,
     UV_DECIMALS = 6,
     UNIT_DECIMALS = 4 /* for normals and colours */
@@ -107,6 +108,21 @@ static void put_elements(wk_buffer *out, const wk_primitive *primitive, counters
     }
 }
 
+/* Editors drop comments, so what import must know of the whole export is in every name. A mark
+ * that could be cut short is left off. */
+static void put_object_name(wk_buffer *out, const wk_model *model, const wk_node *node)
+{
+    wk_put_format(out, "o %s", node->name);
+    if (model->survey.scene.is_excerpt && node->layer == WK_LAYER_RENDER)
+        wk_put_text(out, WK_EXCERPT_MARK);
+    const size_t plain = out->size;
+    if (model->options->recentre) {
+        wk_put_text(out, "_");
+        wk_put_offset_name(out, model->survey.summary.offset);
+    }
+    out->size = out->size > strlen("o ") + LONGEST_NAME ? plain : out->size;
+}
+
 static bool make_object(wk_context *ctx, size_t index, void *shared, void *text)
 {
     const obj_writer *w = shared;
@@ -120,7 +136,7 @@ static bool make_object(wk_context *ctx, size_t index, void *shared, void *text)
     wk_arena arena;
     wk_context scratch = wk_scratch(ctx, &arena);
     wk_buffer out = {.ctx = ctx};
-    wk_put_format(&out, "o %s", node->name);
+    put_object_name(&out, w->model, node);
     counters next = w->firsts[index];
     wk_primitive baked;
     for (size_t p = 0; p < mesh->primitive_count &&
@@ -199,8 +215,6 @@ bool wk_write_obj(wk_context *ctx, wk_model *model)
         wk_put_text(&head, "\n# ");
         wk_put_offset_name(&head, model->survey.summary.offset);
     }
-    if (model->survey.scene.is_excerpt)
-        wk_put_text(&head, "\n# " WK_EXCERPT_NAME);
     wk_put_format(&head, "\nmtllib %s\n", library);
     const wk_ordered_job objects = {"objects",        model->survey.scene.node_count,
                                     sizeof(wk_bytes), make_object,

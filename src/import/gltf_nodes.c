@@ -159,7 +159,7 @@ static bool visit_node(wk_context *ctx, walk *w, const visit *v)
     wk_context at = wk_at(ctx, "node %zu (%.60s)", v->node, name);
     const matrix local = local_matrix(&at, node);
     const wk_identity own = wk_identity_in_any_game(name);
-    w->gltf->model->scene->is_excerpt |= strstr(name, WK_EXCERPT_NAME) != NULL;
+    w->gltf->model->scene->is_excerpt |= wk_is_excerpt_name(name);
     const visit below = {0, product(&v->parent, &local), own.layer ? own : v->identity};
     if (json_object_get(json_object_get(node, "extensions"), "EXT_mesh_gpu_instancing"))
         return wk_fail(&at, WK_UNSUPPORTED,

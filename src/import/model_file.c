@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "world/identity.h"
 #include "worldkit/edit.h"
 
 static const char *near_miss(wk_bytes bytes)
@@ -48,6 +49,39 @@ static bool read_by_content(wk_model_file *model)
            (is_json(model->bytes) ? wk_read_gltf : wk_read_obj)(model);
 }
 
+/* Takes "_recentred_x1200_zm350" out of the node's name. False if that has none. */
+static bool take_offset(wk_context *ctx, wk_node *node, wk_point *offset)
+{
+    const char *mark = strstr(node->name, "_recentred_");
+    const char *rest = mark ? wk_offset_of_name(mark + 1, offset) : NULL;
+    const char *name =
+        rest ? wk_sprintf(ctx, "%.*s%s", (int)(mark - node->name), node->name, rest) : NULL;
+    node->name = name ? name : node->name;
+    return name != NULL;
+}
+
+/* The marks that an OBJ's objects were exported with, in whichever format they come back. What the
+ * user put beside recentred objects has to move back with them. */
+static bool heed_marks(wk_model_file *model)
+{
+    wk_scene *scene = model->scene;
+    wk_point offset;
+    for (size_t n = scene->node_count; n-- > 0;) {
+        wk_node copy = scene->nodes[n];
+        if (take_offset(model->ctx, &copy, &offset))
+            model->offset = offset;
+    }
+    for (size_t n = 0; n < scene->node_count; n++) {
+        wk_node *node = &scene->nodes[n];
+        if (!take_offset(model->ctx, node, &offset))
+            offset = model->offset;
+        node->transform.origin.x += offset.x;
+        node->transform.origin.z += offset.z;
+        scene->is_excerpt |= wk_is_excerpt_name(node->name);
+    }
+    return wk_ok(model->ctx);
+}
+
 bool wk_read_model(wk_context *ctx, const wk_input *input, wk_scene *scene)
 {
     *scene = (wk_scene){0};
@@ -56,5 +90,5 @@ bool wk_read_model(wk_context *ctx, const wk_input *input, wk_scene *scene)
         return wk_fail(&in_file, WK_UNKNOWN_FORMAT, "it is a folder, not a GLB, glTF or OBJ file.");
     wk_model_file model = {&in_file, input, .scene = scene};
     return wk_read_file(&in_file, input->file, &model.bytes) && read_by_content(&model) &&
-           wk_ok(ctx);
+           heed_marks(&model);
 }

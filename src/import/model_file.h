@@ -12,6 +12,7 @@ typedef struct wk_model_file {
     const wk_input *input;
     wk_bytes bytes;
     wk_scene *scene;
+    wk_point offset; /* that the nodes have yet to be moved by, unless their names give their own */
     const char *listed_folder; /* the last one, or NULL: companions mostly lie together */
     wk_listing listing;
 } wk_model_file;

@@ -36,13 +36,12 @@ typedef struct obj_reader {
     wk_context *ctx, *scratch;
     wk_obj_materials materials;
     size_t line_number;
-    wk_point offset;
 
     obj_vertex *vertices;
     float (*uvs)[2];
     wk_vec3 *normals;
     size_t counts[3]; /* of those three */
-    bool has_colours, has_objects, is_excerpt;
+    bool has_colours, has_objects;
 
     const char *name; /* of the open object */
     uint32_t material;
@@ -65,8 +64,7 @@ static bool read_position(obj_reader *r, wk_text line)
     obj_vertex *vertex = WK_APPEND(r->scratch, r->vertices, r->counts[0]);
     if (!vertex)
         return false;
-    *vertex = (obj_vertex){{(float)(n[0] + r->offset.x), (float)n[1], (float)(n[2] + r->offset.z)},
-                           {255, 255, 255, 255}};
+    *vertex = (obj_vertex){{(float)n[0], (float)n[1], (float)n[2]}, {255, 255, 255, 255}};
     for (size_t c = 0; count == 6 && c < 3; c++)
         vertex->colour[c] =
             wk_linear_byte((uint8_t)(wk_clampf((float)n[3 + c], 0, 1) * 255 + 0.5F));
@@ -279,9 +277,9 @@ static bool read_statement(obj_reader *r, wk_text line)
         r->name = name_in(r, line);
     } else if (r->counts[0] == 0 && line.end - line.at > 2 && memcmp(line.at, "# r", 3) == 0) {
         const char *name = name_in(r, (wk_text){line.at + 1, line.end});
-        r->is_excerpt |= strstr(name, WK_EXCERPT_NAME) != NULL;
+        r->materials.model->scene->is_excerpt |= wk_is_excerpt_name(name);
         if (wk_offset_of_name(name, &offset))
-            r->offset = offset;
+            r->materials.model->offset = offset;
     }
     return wk_ok(r->ctx);
 }
@@ -297,7 +295,6 @@ bool wk_read_obj(wk_model_file *model)
     while (ok && text.at < text.end)
         ok = read_statement(&r, wk_take_line(&text, &r.line_number));
     ok = ok && close_object(&r);
-    model->scene->is_excerpt = r.is_excerpt;
     wk_arena_release(&arena);
     return (ok && r.counts[0] > 0) ||
            wk_fail(model->ctx, WK_UNKNOWN_FORMAT, "%s Expected a model: GLB, glTF or OBJ.",

@@ -196,7 +196,7 @@ bool wk_pick_unit_model(wk_context *ctx, const wk_scene *scene, const wk_import_
             &in_model, WK_BAD_REQUEST,
             "it was exported with --region or --lod, so what it lacks would be deleted. Export "
             "whole units with --unit; or, if that is meant, take \"_excerpt\" off the "
-            "name " WK_EXCERPT_NAME " in it.");
+            "names in it.");
     remark_on_the_rest(ctx, mod, &triangles, &c, model->unit);
     return gather(&in_model, &triangles, &c, held, model);
 }

@@ -105,6 +105,12 @@ wk_identity wk_identity_of(const char *name)
                 : (wk_identity){layer_without_unit(name), WK_NO_UNIT, WK_NONE, false};
 }
 
+bool wk_is_excerpt_name(const char *name)
+{
+    return at_word_end(wk_after(strstr(name, WK_EXCERPT_MARK), WK_EXCERPT_MARK)) &&
+           wk_identity_of(name).layer == WK_LAYER_RENDER;
+}
+
 static const char *after_coordinate(const char *text, float *value)
 {
     const char *negated = wk_after(text, "m");
@@ -114,8 +120,8 @@ static const char *after_coordinate(const char *text, float *value)
     return rest;
 }
 
-bool wk_offset_of_name(const char *name, wk_point *offset)
+const char *wk_offset_of_name(const char *name, wk_point *offset)
 {
     const char *rest = after_coordinate(wk_after(name, "recentred_x"), &offset->x);
-    return after_coordinate(wk_after(rest, "_z"), &offset->z) != NULL;
+    return after_coordinate(wk_after(rest, "_z"), &offset->z);
 }

@@ -5,8 +5,10 @@
 
 #include "worldkit/scene.h"
 
-/* What marks wk_scene.is_excerpt: a glTF's render layer has this name, and an OBJ this comment. */
-#define WK_EXCERPT_NAME "render_layer_excerpt"
+/* What marks wk_scene.is_excerpt: it ends the name of a glTF's render layer, and those of an OBJ's
+ * objects in that layer. */
+#define WK_EXCERPT_MARK "_excerpt"
+#define WK_EXCERPT_NAME "render_layer" WK_EXCERPT_MARK
 
 typedef struct wk_identity {
     wk_layer layer;  /* or 0 */
@@ -35,7 +37,10 @@ bool wk_is_default_material(const char *name);
 /* The surface of a material that is named "surface_<number>", or WK_NONE. */
 uint32_t wk_surface_of_name(const char *name);
 
-/* The place in the world that "recentred_x1200_zm350" says became the origin. */
-bool wk_offset_of_name(const char *name, wk_point *offset);
+bool wk_is_excerpt_name(const char *name);
+
+/* The place in the world that "recentred_x1200_zm350" says became the origin. Returns what
+ * follows that, or NULL if the name starts otherwise. */
+const char *wk_offset_of_name(const char *name, wk_point *offset);
 
 #endif

@@ -337,6 +337,17 @@ class Refusals(Importing):
         self.worldkit("export", city(), "--unit=1", "-o", "c.glb", "--region=-900,-900,900,900")
         self.assertEqual(self.answer("import", "c.glb", "--into", city(), "-o", "c")["changed"], [])
 
+    def test_an_obj_needs_no_comments(self):
+        def without_comments(*options):
+            self.worldkit("export", city(), "--unit=1", "--layer=render,collision", "-o", "a.obj",
+                          *options)
+            lines = (self.dir / "a.obj").read_bytes().splitlines(keepends=True)
+            self.write("a.obj", b"".join(line for line in lines if not line.startswith(b"#")))
+            return "import", "a.obj", "--into", city(), "-o", "mod"
+        for option in "--lod=1", "--region=0,100,20,120":
+            self.assertIn("--region or --lod", self.refusal(*without_comments(option)))
+        self.assertEqual(self.answer(*without_comments("--recentre"))["changed"], [])
+
     def refused(self, draft, *options, world=None):
         return self.refusal("import", self.write("m.glb", draft.glb()), "--into", world or city(),
                             "-o", "mod", *options)

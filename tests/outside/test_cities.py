@@ -39,6 +39,19 @@ class Cities(Case):
         self.assertEqual(hit["surface"], 2)
         self.assertAlmostEqual(hit["position"][1], y + 2, delta=0.008)
 
+    def test_an_obj_keeps_its_marks(self):
+        self.worldkit("sample", ".", "--game=paradise")
+        for name, option in ("coarse", "--lod=1"), ("centred", "--recentre"):
+            self.worldkit("export", "paradise", "--unit=1", "--layer=render,collision", option,
+                          "-o", f"{name}.obj")
+        run_tool(self, "blender", "--background", "--factory-startup", "--python-exit-code", "1",
+                 "--python", HERE / "obj_in_blender.py", "--", *self.dir.glob("*.obj"))
+        for ending in "obj", "glb":
+            self.assertIn("--region or --lod", self.refusal(
+                "import", f"coarse_same.{ending}", "--into=paradise", "-o", "mod"))
+            answer = self.answer("import", f"centred_same.{ending}", "--into=paradise", "-o", "mod")
+            self.assertEqual(answer["changed"], [], answer["remarks"])
+
     def test_the_sample(self):
         self.worldkit("sample", ".", "--game=paradise")
         self.through_blender(self.dir / "paradise", [0, 1, 2])
