@@ -6,10 +6,12 @@
 #include "export/font.h"
 #include "world/pixels.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
-    BAND_HEIGHT = 64
+    BAND_HEIGHT = 64,
+    MOST_COATS = 250 /* how many times over the boxes of the polygons may cover the page */
 };
 
 /* Columns or rows, from `first` up to but without `end`. */
@@ -265,9 +267,37 @@ static bool paint_band(wk_context *ctx, size_t index, void *shared)
     return wk_ok(ctx);
 }
 
+/* How many pixels of the page lie in the box around a shape. */
+static uint64_t pixels_around(const wk_drawing *drawing, const wk_shape *shape)
+{
+    wk_rect box = {FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
+    for (const wk_xy *p = shape->points; p < shape->points + shape->point_count; p++)
+        box = (wk_rect){wk_minf(box.left, p->x), wk_minf(box.top, p->y), wk_maxf(box.right, p->x),
+                        wk_maxf(box.bottom, p->y)};
+    const span columns = reach((span){0, (int)drawing->width}, box.left, box.right);
+    const span rows = reach((span){0, (int)drawing->height}, box.top, box.bottom);
+    return (uint64_t)(columns.end - columns.first) * (uint64_t)(rows.end - rows.first);
+}
+
+/* A polygon takes as long as it is large, so a heap of them would take minutes. */
+static bool can_be_painted(wk_context *ctx, const wk_drawing *drawing)
+{
+    uint64_t painted = 0;
+    for (size_t i = 0; i < drawing->shape_count; i++)
+        if (drawing->shapes[i].kind == WK_SHAPE_POLYGON)
+            painted += pixels_around(drawing, &drawing->shapes[i]);
+    const uint64_t coats = painted / ((uint64_t)drawing->width * drawing->height);
+    return coats <= MOST_COATS ||
+           wk_fail(ctx, WK_DOES_NOT_FIT,
+                   "the zones or lots overlap so much that they would cover the map %" PRIu64
+                   " times, and a PNG allows %d. Export an .svg instead.",
+                   coats, MOST_COATS);
+}
+
 bool wk_drawing_to_pixels(wk_context *ctx, const wk_drawing *drawing, wk_pixels *pixels)
 {
-    return wk_new_pixels(ctx, drawing->width, drawing->height, pixels) &&
+    return can_be_painted(ctx, drawing) &&
+           wk_new_pixels(ctx, drawing->width, drawing->height, pixels) &&
            wk_parallel(ctx, NULL, (drawing->height + BAND_HEIGHT - 1) / BAND_HEIGHT, paint_band,
                        &(painting){drawing, pixels});
 }

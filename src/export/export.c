@@ -231,14 +231,14 @@ static bool write_units(wk_context *ctx, export_job *job, wk_world *world)
 
 /* Maps */
 
-static bool write_drawing(wk_context *ctx, const export_job *job, const wk_drawing *drawing)
+static bool write_drawing(wk_context *ctx, export_job *job, const wk_drawing *drawing)
 {
     wk_pixels pixels;
     wk_bytes file;
-    const bool ok =
-        job->options.format == WK_EXPORT_SVG
-            ? wk_drawing_to_svg(ctx, drawing, &file)
-            : wk_drawing_to_pixels(ctx, drawing, &pixels) && wk_encode_png(ctx, &pixels, &file);
+    const bool ok = job->options.format == WK_EXPORT_SVG
+                        ? wk_drawing_to_svg(ctx, drawing, &file)
+                        : wk_drawing_to_pixels(&job->in_source, drawing, &pixels) &&
+                              wk_encode_png(ctx, &pixels, &file);
     return ok && wk_write_file(ctx, job->output, NULL, file);
 }
 

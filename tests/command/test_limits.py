@@ -79,8 +79,16 @@ class Limits(Case):
         self.assertEqual([f"{count:08x}" in change["message"] for change in changes], [True])
 
     def test_many_instance_lists_in_one_bundle(self):
-        self.put("a.bndl", extremes.bundle_on_one_block(range(3000), bytes(32), 0x23))
+        self.put("a.bndl", extremes.bundle_on_one_block(range(1000), bytes(32), 0x23))
         self.refused("expected version 1", "export", "a.bndl", "-o", "a.glb")
+        self.put("b.bndl", extremes.bundle_on_one_block(range(30000), bytes(32), 0x23))
+        self.refused("at most 1000", "export", "b.bndl", "-o", "a.glb")
+
+    def test_a_heap_of_zones_on_a_map(self):
+        for count in 250, 30000:
+            self.put(f"{count}.dat", extremes.zone_list([extremes.square(0, 0, 100)] * count))
+        self.worldkit("export", "250.dat", "-o", "a.png", "--width=200")
+        self.assertRegex(self.refusal("export", "30000.dat", "-o", "b.png"), "30000.dat: .*svg")
 
     def test_a_sims3pack_manifest(self):
         self.put("many.Sims3Pack", sims3.sims3pack([("a", b"")] * 10001))

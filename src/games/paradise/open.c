@@ -5,6 +5,11 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_INSTANCE_LISTS =
+        1000 /* in a bundle. Reading a unit goes through its bundle's whole index */
+};
+
 bool wk_is_world_type(uint32_t type)
 {
     return type == WK_ZONE_LIST || type == WK_INSTANCE_LIST || type == WK_SOUP_LIST;
@@ -187,6 +192,7 @@ static bool find_parts(wk_context *ctx, const wk_city *city, wk_resource_type ty
     wk_unit_finder finder = {.type = type};
     for (size_t a = 0; a < city->own_count; a++) {
         wk_archive *archive = city->archives[a];
+        const size_t first = found->count;
         for (size_t e = 0; e < archive->bundle.entry_count; e++) {
             const wk_bundle_entry *entry = &archive->bundle.entries[e];
             wk_unit_part *part =
@@ -199,6 +205,12 @@ static bool find_parts(wk_context *ctx, const wk_city *city, wk_resource_type ty
             if (type == WK_INSTANCE_LIST && archive->unit == WK_NO_UNIT)
                 archive->unit = part->unit;
         }
+        wk_context in_file = wk_in_file(ctx, archive->bundle.file.name);
+        if (type == WK_INSTANCE_LIST && found->count - first > MOST_INSTANCE_LISTS)
+            wk_set_error(&in_file, WK_UNSUPPORTED,
+                         "it has %zu instance lists, and at most %d are read from one bundle. The "
+                         "game has a file for each unit.",
+                         found->count - first, MOST_INSTANCE_LISTS);
     }
     wk_arena_release(&arena);
     if (found->count > 0)
