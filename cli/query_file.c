@@ -129,19 +129,21 @@ static bool is_header(const cli_query_file *file)
     return count >= file->width;
 }
 
-/* Whether the header has our own names for the columns, but in another order. */
+/* Whether the header has our own names for the columns in other places. Where it has further words,
+ * such as units, only the order of the names can be told. */
 static bool is_shuffled(const cli_query_file *file)
 {
     char word[LONGEST_WORD + 1];
-    unsigned seen = 0;
-    bool shuffled = false;
-    for (const char *at = file->at; next_word(&at, word);)
+    unsigned seen = 0, count = 0;
+    bool is_out_of_order = false, is_misplaced = false;
+    for (const char *at = file->at; next_word(&at, word); count++)
         for (unsigned i = 0; i < file->width; i++)
             if (wk_compare_nocase(word, file->columns->names[i]) == 0) {
-                shuffled |= seen >> i > 1;
+                is_out_of_order |= seen >> i > 1;
+                is_misplaced |= i != count;
                 seen |= 1U << i;
             }
-    return shuffled && seen == (1U << file->width) - 1;
+    return count == file->width ? is_misplaced : is_out_of_order && seen == (1U << file->width) - 1;
 }
 
 /* Bad lines */
@@ -162,8 +164,11 @@ static const char *remedy(cli_query_file *file)
         const char *end = strchr(word, '\0');
         double value;
         if (wk_parse_number(word, end, &value) != end)
-            return wk_sprintf(&file->ctx, "\"%s\" is not a number: correct it, or remove the line.",
-                              word);
+            return count >= file->width
+                       ? "Remove the other columns."
+                       : wk_sprintf(&file->ctx,
+                                    "\"%s\" is not a number: correct it, or remove the line.",
+                                    word);
         if (fabs(value) > FLT_MAX)
             return wk_sprintf(&file->ctx, "%s is too large: correct it, or remove the line.", word);
     }

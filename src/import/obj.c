@@ -298,5 +298,6 @@ bool wk_read_obj(wk_model_file *model)
     wk_arena_release(&arena);
     return (ok && r.counts[0] > 0) ||
            wk_fail(model->ctx, WK_UNKNOWN_FORMAT, "%s Expected a model: GLB, glTF or OBJ.",
-                   model->bytes.size > 0 ? "it has no vertices." : "it is empty.");
+                   model->bytes.size > 0 ? "it has no vertices, nor does it start with {."
+                                         : "it is empty.");
 }

@@ -83,6 +83,8 @@ static bool read_library(wk_obj_materials *materials, const wk_file *file)
     wk_bytes bytes;
     if (!wk_read_file(&in_file, file, &bytes) || !wk_take_utf8(&in_file, &bytes))
         return false;
+    if (bytes.size == 0)
+        wk_report(&in_file, &missing_library, "it is empty, so the model's materials are plain.");
     wk_text text = {(const char *)bytes.data, (const char *)bytes.data + bytes.size};
     uint32_t current = WK_NONE;
     for (size_t number = 0; text.at < text.end && wk_ok(&in_file);) {

@@ -56,7 +56,10 @@ class Batch(Case):
             (b"1,,2", "missing"),
             (b",1,2", "missing"),
             (b"1-2", "is not a number"),
+            (b"1,2,checked", "Remove the other columns"),
             (b"Z,X", "in that order"),
+            (b"Z (m),X (m)", "in that order"),
+            (b"north,X", "in that order"),
         ):
             self.write("q.csv", line + b"\n" + PLAIN)
             message = self.refusal("locate", WORLD, "--batch", "q.csv")

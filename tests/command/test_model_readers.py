@@ -109,6 +109,9 @@ class Readers(Case):
         vertices = b"v 5000 3 0\r\nv 5000 3 20\r\nv 5020 3 20\r\nv 5020 3 0 # last\r\n"
         self.assert_square(b"mtllib absent.mtl\n" + vertices + b"usemtl x\nf -4 -3 \\\n -2 -1")
         self.assertIn('"absent.mtl", is missing', self.result.stderr)
+        self.write("empty.mtl", b"")
+        self.assert_square(b"mtllib empty.mtl\n" + vertices + b"usemtl x\nf 1 2 3 4")
+        self.assertIn("empty.mtl: it is empty", self.result.stderr)
         concave = self.imported(vertices + b"v 5015 3 10\nf 1 2 3 5 4\nl 1 2\n")
         assert_figures(self, concave.figures(),
                        {**FIGURES, "triangles": 3, "area": 350, "signed_volume": 350})
