@@ -249,7 +249,9 @@ class Mods(Diff):
             world, mod = f"{game}/{game}", f"{game}/mod"
             self.copy(self.dir / world / file, f"{mod}/{file}")
             for after in mod, f"{mod}/{file}":
-                hint = self.worldkit("diff", world, after, status=1).stderr.split("with: ")[-1]
+                result = self.worldkit("diff", world, after, status=1)
+                self.assertNotIn("platforms differ", result.stdout)
+                hint = result.stderr.split("with: ")[-1]
                 self.assertEqual(self.worldkit(*shlex.split(hint)[1:]).stdout, "No change.\n")
         (self.copy(self.dir / "paradise/paradise", "most") / UNIT).unlink()
         self.assertNotIn("--overlay",

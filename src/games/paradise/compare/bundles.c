@@ -310,11 +310,30 @@ static bool compare_files(wk_context *ctx, const city_pair *cities, const uint32
     return wk_ok(ctx);
 }
 
+static bool has_graphics(const wk_city *city)
+{
+    for (size_t a = 0; a < city->own_count; a++)
+        if (wk_first_of_type(city->archives[a], WK_TEXTURE).entry ||
+            wk_first_of_type(city->archives[a], WK_RENDERABLE).entry)
+            return true;
+    return false;
+}
+
+/* Only graphics tell the two releases on the PC apart. */
+static bool is_across_platforms(wk_context *ctx, wk_world *const worlds[2])
+{
+    const wk_city *a = worlds[WK_BEFORE]->state, *b = worlds[WK_AFTER]->state;
+    if (a->archives[0]->bundle.platform == b->archives[0]->bundle.platform &&
+        !(has_graphics(a) && has_graphics(b)))
+        return false;
+    return strcmp(wk_platform_name(ctx, worlds[WK_BEFORE]),
+                  wk_platform_name(ctx, worlds[WK_AFTER])) != 0;
+}
+
 bool wk_paradise_compare(wk_context *ctx, wk_world *const worlds[2], wk_differences *found)
 {
     const wk_city *a = worlds[WK_BEFORE]->state, *b = worlds[WK_AFTER]->state;
-    found->tolerance.across_platforms = strcmp(wk_platform_name(ctx, worlds[WK_BEFORE]),
-                                               wk_platform_name(ctx, worlds[WK_AFTER])) != 0;
+    found->tolerance.across_platforms = is_across_platforms(ctx, worlds);
     wk_forgive(ctx, WK_DAMAGED); /* it is reported below, if it differs */
     city_pair pair = {.cities = {a, b}};
     if (!wk_start_pairing(ctx, a->own_count + a->left_out_count, b->own_count + b->left_out_count,
