@@ -2,6 +2,8 @@
 #include "base/vector.h"
 #include "query/diff.h"
 
+static const float grid_error = 0.02F; /* a step of the grids to which collision is rounded */
+
 void wk_add_to_tally(wk_tally *tally, wk_vec3 place)
 {
     tally->box = wk_box_with(tally->count++ > 0 ? tally->box : WK_EMPTY_BOX, place);
@@ -22,15 +24,20 @@ wk_point wk_tally_centre(const wk_tally *tally)
     return (wk_point){mean.x, mean.z};
 }
 
-/* " by (0, 2, 0)" if the things seem to have moved as one, or else "". */
+/* Whether the things seem to have moved as one. */
+static bool find_shift(const wk_tally *from, const wk_tally *to, wk_vec3 *shift)
+{
+    *shift = wk_sub(mean_of(to), mean_of(from));
+    return wk_is_finite(*shift) && wk_length(*shift) >= grid_error &&
+           wk_same_place(wk_add(from->box.min, *shift), to->box.min, grid_error) &&
+           wk_same_place(wk_add(from->box.max, *shift), to->box.max, grid_error);
+}
+
+/* " by (0, 2, 0)", or "". */
 static const char *shift_of(wk_context *ctx, const wk_tally moved[WK_SIDES])
 {
-    const float error = 0.02F; /* a step of the grids to which collision is rounded */
-    const wk_box from = moved[WK_BEFORE].box, to = moved[WK_AFTER].box;
-    const wk_vec3 shift = wk_sub(mean_of(&moved[WK_AFTER]), mean_of(&moved[WK_BEFORE]));
-    if (!wk_is_finite(shift) || wk_length(shift) < error ||
-        !wk_same_place(wk_add(from.min, shift), to.min, error) ||
-        !wk_same_place(wk_add(from.max, shift), to.max, error))
+    wk_vec3 shift;
+    if (!find_shift(&moved[WK_BEFORE], &moved[WK_AFTER], &shift))
         return "";
     return wk_or_empty(wk_sprintf(ctx, " by (%s, %s, %s)",
                                   wk_metres(ctx, round(100.0 * shift.x) / 100),
@@ -68,6 +75,58 @@ static void tally_facet(wk_tally *tally, const wk_facet *facet)
     tally->box = wk_box_union(tally->box, wk_box_of(c, 3));
 }
 
+/* The shortest shift that takes a facet to one of its shape and surface; zero if there is none. */
+static wk_vec3 shift_to_nearest(const wk_facet *facet, const wk_facets *others)
+{
+    wk_tally from = {0};
+    tally_facet(&from, facet);
+    wk_vec3 shortest = {0}, shift;
+    for (size_t i = 0; i < others->count; i++) {
+        wk_tally to = {0};
+        tally_facet(&to, &others->items[i]);
+        if (others->items[i].surface == facet->surface && find_shift(&from, &to, &shift) &&
+            (wk_length(shortest) == 0 || wk_length(shift) < wk_length(shortest)))
+            shortest = shift;
+    }
+    return shortest;
+}
+
+/* Tells what moved as one from what was added or removed beside it: if one shift takes all the
+ * unmatched facets of a side onto some of the other's, those are the pairs. */
+static bool pair_shifted(wk_context *ctx, const wk_facets sides[WK_SIDES], wk_pairing *pairing)
+{
+    wk_facets loose[WK_SIDES] = {0};
+    for (unsigned side = 0; side < WK_SIDES; side++) {
+        for (uint32_t i = 0; i < sides[side].count; i++) {
+            wk_facet *copy = wk_is_alone(pairing, side, i)
+                                 ? WK_APPEND(ctx, loose[side].items, loose[side].count)
+                                 : NULL;
+            if (copy) {
+                *copy = sides[side].items[i];
+                copy->owner = i;
+            }
+        }
+    }
+    const unsigned side = loose[WK_AFTER].count < loose[WK_BEFORE].count;
+    const wk_facets *fewer = &loose[side], *more = &loose[!side];
+    if (fewer->count == 0 || fewer->count == more->count)
+        return wk_ok(ctx);
+    const wk_vec3 shift = shift_to_nearest(fewer->items, more);
+    for (wk_facet *facet = fewer->items; facet < fewer->items + fewer->count; facet++)
+        for (size_t c = 0; c < 3; c++)
+            facet->corners[c] = wk_add(facet->corners[c], shift);
+    wk_pairing pairs;
+    bool all_fit = wk_length(shift) > 0 &&
+                   wk_match_facets(ctx, loose, (wk_tolerance){.metres = grid_error}, &pairs);
+    for (size_t i = 0; all_fit && i < fewer->count; i++)
+        all_fit = fewer->items[i].fate < WK_RESURFACED;
+    for (size_t i = 0; all_fit && i < loose[WK_BEFORE].count; i++)
+        if (!wk_is_alone(&pairs, WK_BEFORE, i))
+            wk_pair(pairing, loose[WK_BEFORE].items[i].owner,
+                    loose[WK_AFTER].items[pairs.partners[WK_BEFORE][i]].owner);
+    return wk_ok(ctx);
+}
+
 /* A facet that is gone and one of the same surface that is new count as one that moved. */
 static bool pair_moved(wk_context *ctx, const wk_facets sides[WK_SIDES], wk_pairing *pairing)
 {
@@ -78,7 +137,7 @@ static bool pair_moved(wk_context *ctx, const wk_facets sides[WK_SIDES], wk_pair
             pairing->partners[side][i] = facet->fate == WK_UNMATCHED ? WK_NONE : 0;
         }
     }
-    return wk_pair_by_keys(ctx, pairing);
+    return pair_shifted(ctx, sides, pairing) && wk_pair_by_keys(ctx, pairing);
 }
 
 bool wk_log_facets(wk_context *ctx, wk_change_log *log, const wk_facets sides[WK_SIDES],

@@ -314,6 +314,21 @@ class Burnout3(Diff):
         for unit in 1, 2, 8:
             self.assertEqual(self.lift("a", unit), {unit - 1, unit, unit + 1})
 
+    def test_a_move_is_told_from_an_addition_beside_it(self):
+        def change(tree):
+            for polygon in tree["polygons"]:
+                polygon["corners"] = [[x, y + 2, z] for x, y, z in polygon["corners"]]
+            first = tree["polygons"][0]
+            tree["polygons"].append({**first, "lights": first["lights"][:3], "corners": [
+                [x, y - 30, z] for x, y, z in first["corners"][:3]]})
+        polygons = read_json(self.dir / "u/units/003_collision.json")["polygons"]
+        moved = f"unit 3: {sum(len(p['corners']) - 2 for p in polygons)} collision polygons moved"
+        self.edit("units/003_collision.json", change)
+        self.worldkit("pack", "u", "-o", "b")
+        self.assert_changes(f"{moved} by (0, 2, 0)", "unit 3: 1 collision polygon added")
+        self.assertEqual([change["message"] for change in self.changes("b", "a")],
+                         [f"{moved} by (0, -2, 0)", "unit 3: 1 collision polygon removed"])
+
     def test_static_dat(self):
         def change(statics):
             statics["materials"][0]["textures"] = [3]
