@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
+/* In one bundle. Reading a unit goes through its bundle's whole index. */
 enum {
-    MOST_INSTANCE_LISTS =
-        1000 /* in a bundle. Reading a unit goes through its bundle's whole index */
+    MOST_INSTANCE_LISTS = 1000
 };
 
 bool wk_is_world_type(uint32_t type)
