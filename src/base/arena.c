@@ -53,6 +53,8 @@ static void *resize_block(wk_arena *arena, wk_arena_block *block, size_t payload
         return NULL;
     const wk_arena_block before = block ? *block : (wk_arena_block){.next = arena->blocks};
     const size_t size = payload + sizeof *block;
+    if (size <= before.size) /* an array that was cut short, and now grows again */
+        return block + 1;
     if (!charge(arena->budget, size - before.size))
         return NULL;
 

@@ -27,7 +27,7 @@ typedef struct wk_arena {
 /* Uninitialised and aligned for any type. NULL only on failure, also for a size of 0. */
 void *wk_arena_take(wk_arena *arena, size_t size);
 
-/* Like realloc(). `old` is NULL, or was taken from this arena with exactly `old_size`. */
+/* Like realloc(). `old` is NULL, or was taken from this arena with `old_size` or more. */
 void *wk_arena_grow(wk_arena *arena, void *old, size_t old_size, size_t size);
 
 /* Hands all memory of `from` over to `arena`. */

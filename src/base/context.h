@@ -98,7 +98,8 @@ char *wk_sprintf(wk_context *ctx, const char *format, ...) WK_PRINTF(2, 3);
 bool wk_has_room(wk_context *ctx, uint64_t size);
 
 /* Adds a zeroed item to an array and returns it. The array must have started as NULL and grown only
- * this way, in one arena: its capacity is not stored but follows from the count. */
+ * this way, in one arena: its capacity is not stored but follows from the count. Lowering the count
+ * drops the last items. */
 #define WK_APPEND(ctx, items, count) wk_append(ctx, &(items), &(count), sizeof *(items))
 void *wk_append(wk_context *ctx, void *items_address, size_t *count, size_t size);
 

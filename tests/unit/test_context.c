@@ -96,6 +96,21 @@ static void text_stays_text(void **state)
     assert_string_equal(wk_buffer_text(&out), "<a&\"\\x1b\uFFFD\u00E9\uFFFD\uFFFD\\x9b");
 }
 
+static void an_array_that_was_cut_short_grows_again(void **state)
+{
+    wk_context *ctx = *state;
+    size_t *items = NULL, count = 0;
+    for (size_t kept = 4096; kept > 0; kept /= 2) {
+        for (size_t i = count; i < 10000; i++) {
+            assert_ok(ctx, WK_APPEND(ctx, items, count));
+            items[i] = i;
+        }
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(items[i], i);
+        count = kept;
+    }
+}
+
 static void only_paths_that_stay_inside_on_every_system_are_safe(void **state)
 {
     (void)state;
@@ -113,6 +128,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_limit_is_shared_and_memory_comes_back),
         TEST(arrays_and_tables_keep_all_as_they_grow),
+        TEST(an_array_that_was_cut_short_grows_again),
         TEST(damage_becomes_a_finding_with_its_place),
         TEST(threads_report_as_a_plain_loop_would),
         TEST(text_stays_text),
