@@ -6,6 +6,8 @@
 #include "base/wording.h"
 #include "games/differences.h"
 
+#include <math.h>
+
 /* Takes changes down. The calls below work in the memory of `ctx`, which may be scratch. */
 typedef struct wk_change_log {
     wk_context *home; /* has the memory of the changes */
@@ -19,10 +21,12 @@ typedef struct wk_change_log {
 /* `change` needs no message and no unit. */
 void wk_log_change(wk_change_log *log, wk_change change, const char *format, ...) WK_PRINTF(3, 4);
 
+/* A finite matrix can throw an object beyond what a float holds; that has no position. */
 static inline wk_change wk_change_at(const char *kind, wk_layer layer, size_t count, wk_point place)
 {
-    return (wk_change){kind, .count = count, .layer = layer, .has_position = true,
-                       .position = place};
+    const bool is_finite = isfinite(place.x) && isfinite(place.z);
+    return (wk_change){kind, .count = count, .layer = layer, .has_position = is_finite,
+                       .position = is_finite ? place : (wk_point){0}};
 }
 
 /* "kind_ending", in the memory of the changes. */

@@ -68,6 +68,19 @@ static void triangles_meet_their_fates_in_any_order(void **state)
     }
 }
 
+static void what_lies_beyond_all_floats_has_no_position(void **state)
+{
+    wk_changes list = {0};
+    wk_change_log log = {*state, &list, .unit = WK_NO_UNIT};
+    wk_movement movement = {0};
+    wk_add_to_tally(&movement.alone[WK_BEFORE], (wk_vec3){1, 2, 3});
+    wk_add_to_tally(&movement.alone[WK_AFTER], (wk_vec3){INFINITY, 2, 3});
+    wk_log_movement(*state, &log, &movement, WK_LAYER_RENDER, "instances", "instance");
+    assert_int_equal(list.count, 2);
+    assert_true(list.changes[0].has_position && list.changes[0].position.z == 3);
+    assert_false(list.changes[1].has_position);
+}
+
 static void a_mirrored_instance_is_the_same_as_its_baked_triangles(void **state)
 {
     wk_vec3 positions[WK_SIDES][3] = {{{1, 0, 0}, {1, 0, 1}, {2, 0, 0}},
@@ -132,6 +145,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(keys_pair_as_a_plain_search_does),
         TEST(triangles_meet_their_fates_in_any_order),
+        TEST(what_lies_beyond_all_floats_has_no_position),
         TEST(a_mirrored_instance_is_the_same_as_its_baked_triangles),
         TEST(running_out_of_memory_is_an_error),
     };
