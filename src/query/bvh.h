@@ -2,6 +2,7 @@
 #ifndef WK_QUERY_BVH_H
 #define WK_QUERY_BVH_H
 
+#include "base/vector.h"
 #include "worldkit/raycast.h"
 
 enum {
@@ -39,9 +40,28 @@ typedef struct wk_bvh_leaf {
     uint32_t triangles[WK_BVH_WIDTH]; /* of the quad's first half, within its part */
 } wk_bvh_leaf;
 
+/* Most rays ask for the ground below a point. A grid over the map lets those skip the top of the
+ * tree: each column names the lowest child that holds all that reaches into it. */
+typedef struct wk_bvh_columns {
+    float start[2], scale[2]; /* by X and Z; the scale is in columns to a metre */
+    unsigned side;
+    const wk_bvh_child **children; /* row by row */
+} wk_bvh_columns;
+
+/* Never falls as `at` grows, so a box's columns are exactly those of the points within it. */
+static inline unsigned wk_bvh_column_at(const wk_bvh_columns *columns, size_t axis, float at)
+{
+    const float place = (at - columns->start[axis]) * columns->scale[axis];
+    return (unsigned)wk_minf(place > 0 ? place : 0, (float)(columns->side - 1));
+}
+
 struct wk_collision_index {
     const wk_collision_part *parts;
     wk_bvh_child root; /* a node */
+    wk_bvh_columns columns;
 };
+
+/* For a tree that is complete. */
+bool wk_bvh_make_columns(wk_context *ctx, wk_collision_index *index, size_t quad_count);
 
 #endif

@@ -178,7 +178,8 @@ const wk_collision_index *wk_index_collision(wk_context *ctx, const wk_collision
     builder top = {ctx, collision->parts, .scratch = &scratch};
     branch root = {.place = &index->root};
     const bool ok = gather_quads(&scratch, collision, &root.group) && build_node(&top, &root) &&
-                    wk_parallel(ctx, "indexing collision", top.branch_count, build_branch, &top);
+                    wk_parallel(ctx, "indexing collision", top.branch_count, build_branch, &top) &&
+                    wk_bvh_make_columns(ctx, index, root.group.count);
     wk_arena_release(&arena);
     return ok ? index : NULL;
 }

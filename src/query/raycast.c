@@ -213,6 +213,15 @@ static void land(const wk_collision_index *index, const flight *ray)
     ray->hit->unit = part->unit;
 }
 
+static const wk_bvh_child *first_child(const wk_collision_index *index, const wk_aim *aim)
+{
+    const wk_bvh_columns *columns = &index->columns;
+    const unsigned x = wk_bvh_column_at(columns, 0, aim->origin[0]);
+    const unsigned z = wk_bvh_column_at(columns, 1, aim->origin[2]);
+    const bool is_upright = (aim->direction[0] == 0) & (aim->direction[2] == 0);
+    return is_upright ? columns->children[z * columns->side + x] : &index->root;
+}
+
 static void take_off(const wk_collision_index *index, flight *ray, const wk_ray *given, wk_hit *hit)
 {
     ray->hit = hit;
@@ -220,10 +229,10 @@ static void take_off(const wk_collision_index *index, flight *ray, const wk_ray 
     ray->part = ray->triangle = 0; /* so that no miss wins a tie with this */
     ray->stack.keys[0] = ray->stack.keys[1] = 0;
     ray->stack.siblings[0] = &nothing;
-    ray->stack.siblings[1] = &index->root;
     ray->stack.count = 1;
     if (!wk_take_aim(given, &ray->aim))
         return;
+    ray->stack.siblings[1] = first_child(index, &ray->aim);
     ray->stack.count = 2;
     ray->limit = _mm_set1_ps(FLT_MAX / 2);
     for (unsigned axis = 0; axis < 3; axis++) {
