@@ -29,50 +29,55 @@ typedef struct check_job {
     const wk_table *zone_ids;
 } check_job;
 
-/* One bundle's check. What is the same for many resources is reported once. */
+typedef struct missing_import {
+    uint64_t id;
+    size_t number; /* among the resource's imports */
+} missing_import;
+
+typedef struct missing_imports {
+    missing_import *items;
+    size_t count;
+} missing_imports;
+
 typedef struct bundle_check {
-    wk_context *ctx; /* lasts as long as this */
-    wk_check_scope scope;
+    const check_job *job;
+    wk_archive *archive;
     wk_bundle loaded;
     wk_names names;
-    wk_table missing_ids;
-    wk_short_list missing;
-    size_t unaligned_count;
-    const wk_bundle_entry *first_unaligned;
-    bool has_noted_unsupported;
+    missing_imports *missing; /* by entry */
 } bundle_check;
 
-static void note_missing(bundle_check *check, const wk_resource *resource, size_t import)
-{
-    const uint64_t id = resource->imports[import].id;
-    const size_t number = check->missing.count;
-    if (wk_table_add(check->ctx, &check->missing_ids, id, number) == number)
-        wk_mention(&check->missing, "%08" PRIx64 " (%s %zu of %08" PRIx64 ")", id,
-                   resource->type == WK_INSTANCE_LIST ? "instance" : "import", import,
-                   resource->id);
-}
+typedef struct entry_check {
+    wk_context *lasting; /* for `missing` */
+    wk_check_scope scope;
+    missing_imports *missing;
+} entry_check;
 
-static void check_imports(wk_context *at, bundle_check *check, const wk_resource *resource,
+static void check_imports(wk_context *at, const entry_check *check, const wk_resource *resource,
                           const uint32_t *types)
 {
     for (size_t i = 0; i < resource->import_count; i++) {
-        const wk_located target =
-            wk_resolve(check->scope.city, check->scope.at.archive, resource->imports[i].id);
-        if (!target.entry)
-            note_missing(check, resource, i);
-        else if (types && types[i] != WK_ANY_TYPE && types[i] != target.entry->type)
+        const uint64_t id = resource->imports[i].id;
+        const wk_located target = wk_resolve(check->scope.city, check->scope.at.archive, id);
+        if (!target.entry) {
+            missing_import *added =
+                WK_APPEND(check->lasting, check->missing->items, check->missing->count);
+            if (added)
+                *added = (missing_import){id, i};
+        } else if (types && types[i] != WK_ANY_TYPE && types[i] != target.entry->type) {
             wk_report(at, &wrong_import,
                       "import %zu should be a %s, but %08" PRIx64 " in %s has type 0x%" PRIX32 ".",
                       i, wk_resource_type_name(types[i]), target.entry->id,
                       target.archive->bundle.file.name, target.entry->type);
+        }
     }
 }
 
-static void check_content(wk_context *at, bundle_check *check, const wk_resource *resource)
+static void check_content(wk_context *at, const entry_check *check, const wk_resource *resource)
 {
     const wk_import_scope imports = {check->scope.city, check->scope.at.archive};
     const wk_layout_source layouts = wk_city_layouts(&imports);
-    const bool has_import_table = check->loaded.container != WK_LOOSE;
+    const bool has_import_table = check->scope.at.archive->bundle.container != WK_LOOSE;
     uint32_t *types = has_import_table ? wk_alloc(at, resource->import_count, sizeof *types) : NULL;
     wk_record record;
     if (!wk_has_record(resource->type)) {
@@ -81,43 +86,6 @@ static void check_content(wk_context *at, bundle_check *check, const wk_resource
         check_imports(at, check, resource, types);
         wk_check_record(at, &check->scope, &record);
     }
-}
-
-static void check_entry(bundle_check *check, const wk_bundle_entry *entry)
-{
-    wk_arena arena;
-    wk_context scratch = wk_scratch(check->ctx, &arena);
-    wk_context at = wk_at_located(&scratch, check->scope.at);
-    wk_resource resource;
-    if (wk_check_bundle_entry(&at, &check->loaded, entry, wk_name_of(&check->names, entry->id),
-                              &resource))
-        check_content(&at, check, &resource);
-    wk_arena_release(&arena);
-
-    if (wk_has_record(entry->type) && entry->blocks[0].alignment == 1 &&
-        check->unaligned_count++ == 0)
-        check->first_unaligned = entry;
-    if (wk_last_error(check->ctx)->status != WK_UNSUPPORTED) {
-        wk_recover(check->ctx, &wk_damaged);
-    } else if (check->has_noted_unsupported) {
-        wk_clear_error(check->ctx);
-    } else {
-        check->has_noted_unsupported = true;
-        wk_recover(check->ctx, &not_checked);
-    }
-}
-
-static void report_summaries(bundle_check *check)
-{
-    const size_t missing = check->missing.count;
-    if (missing > 0)
-        wk_report(check->ctx, &unresolved_import, "%zu imported %s missing: %s.", missing,
-                  missing == 1 ? "resource is" : "resources are",
-                  wk_short_list_text(&check->missing));
-    if (check->first_unaligned)
-        wk_report(check->ctx, &lost_alignment,
-                  "%zu resources have an alignment of 1, first %08" PRIx64 ".",
-                  check->unaligned_count, check->first_unaligned->id);
 }
 
 /* One file has the collision of all units. */
@@ -132,6 +100,73 @@ static bool is_in_focus(const wk_world *world, const wk_bundle_entry *entry)
     return false;
 }
 
+static bool check_entry(wk_context *ctx, size_t index, void *shared)
+{
+    const bundle_check *bundle = shared;
+    const wk_world *world = bundle->job->world;
+    const wk_bundle_entry *entry = &bundle->archive->bundle.entries[index];
+    if (!is_in_focus(world, entry))
+        return true;
+    const entry_check check = {ctx,
+                               {world->state, {bundle->archive, entry}, bundle->job->zone_ids},
+                               &bundle->missing[index]};
+    wk_arena arena;
+    wk_context scratch = wk_scratch(ctx, &arena);
+    wk_context at = wk_at_located(&scratch, check.scope.at);
+    wk_resource resource;
+    if (wk_check_bundle_entry(&at, &bundle->loaded, entry, wk_name_of(&bundle->names, entry->id),
+                              &resource))
+        check_content(&at, &check, &resource);
+    wk_arena_release(&arena);
+    return wk_recover(ctx,
+                      wk_last_error(ctx)->status == WK_UNSUPPORTED ? &not_checked : &wk_damaged);
+}
+
+/* What is the same for many resources is reported once. */
+
+static bool is_no_repeat(wk_context *lasting, wk_finding *finding, wk_finding *kept,
+                         size_t kept_count, void *has_noted)
+{
+    (void)lasting, (void)kept, (void)kept_count;
+    const bool is_note = finding->code == not_checked.code, was_noted = *(bool *)has_noted;
+    *(bool *)has_noted |= is_note;
+    return !(is_note && was_noted);
+}
+
+static void report_missing(wk_context *ctx, const bundle_check *check)
+{
+    wk_short_list list = wk_new_short_list(ctx, MOST_LISTED);
+    wk_table seen = {0};
+    for (size_t e = 0; e < check->loaded.entry_count; e++) {
+        const wk_bundle_entry *entry = &check->loaded.entries[e];
+        for (size_t i = 0; i < check->missing[e].count; i++) {
+            const missing_import *import = &check->missing[e].items[i];
+            if (wk_table_add(ctx, &seen, import->id, list.count) == list.count)
+                wk_mention(&list, "%08" PRIx64 " (%s %zu of %08" PRIx64 ")", import->id,
+                           entry->type == WK_INSTANCE_LIST ? "instance" : "import", import->number,
+                           entry->id);
+        }
+    }
+    if (list.count > 0)
+        wk_report(ctx, &unresolved_import, "%zu imported %s missing: %s.", list.count,
+                  list.count == 1 ? "resource is" : "resources are", wk_short_list_text(&list));
+}
+
+static void report_unaligned(wk_context *ctx, const bundle_check *check)
+{
+    const wk_bundle_entry *first = NULL;
+    size_t count = 0;
+    for (size_t e = 0; e < check->loaded.entry_count; e++) {
+        const wk_bundle_entry *entry = &check->loaded.entries[e];
+        if (wk_has_record(entry->type) && entry->blocks[0].alignment == 1 &&
+            is_in_focus(check->job->world, entry) && count++ == 0)
+            first = entry;
+    }
+    if (first)
+        wk_report(ctx, &lost_alignment,
+                  "%zu resources have an alignment of 1, first %08" PRIx64 ".", count, first->id);
+}
+
 static bool check_bundle(wk_context *ctx, size_t index, void *shared)
 {
     const check_job *job = shared;
@@ -143,10 +178,7 @@ static bool check_bundle(wk_context *ctx, size_t index, void *shared)
     wk_context scratch = wk_scratch(ctx, &arena);
     wk_context in_file = wk_in_file(&scratch, archive->bundle.file.name);
     in_file.unit = archive->unit;
-    bundle_check check = {&in_file,
-                          {city, {archive, NULL}, job->zone_ids},
-                          .loaded = archive->bundle,
-                          .missing = wk_new_short_list(&in_file, MOST_LISTED)};
+    bundle_check check = {job, archive, .loaded = archive->bundle};
 
     /* Sound and video bundles can be large, and are read piece by piece. */
     if (archive->unit == WK_NO_UNIT ||
@@ -155,12 +187,13 @@ static bool check_bundle(wk_context *ctx, size_t index, void *shared)
         if (!wk_load_names(&in_file, &check.loaded, &check.names))
             wk_recover(&in_file, &wk_damaged);
     }
-    for (size_t e = 0; e < archive->bundle.entry_count && wk_ok(ctx); e++) {
-        check.scope.at.entry = &archive->bundle.entries[e];
-        if (is_in_focus(job->world, check.scope.at.entry))
-            check_entry(&check, check.scope.at.entry);
+    const size_t count = archive->bundle.entry_count, first_finding = wk_finding_count(ctx);
+    check.missing = wk_alloc(&in_file, count, sizeof *check.missing);
+    if (wk_ok(ctx) && wk_parallel(&in_file, NULL, count, check_entry, &check)) {
+        wk_sift_findings(ctx, first_finding, is_no_repeat, &(bool){false});
+        report_missing(&in_file, &check);
+        report_unaligned(&in_file, &check);
     }
-    report_summaries(&check);
     wk_arena_release(&arena);
     return wk_ok(ctx);
 }
