@@ -179,8 +179,12 @@ uint32_t *wk_gltf_indices(wk_context *ctx, wk_gltf_reader *gltf, const json_t *i
         return NULL;
     uint32_t *indices = wk_alloc_uninit(ctx, a.count, sizeof *indices);
     const size_t size = size_of(a.type);
-    for (size_t i = 0; indices && i < a.count; i++)
-        indices[i] = unsigned_at(a.data + i * a.stride, size);
+    if (indices && size == 2 && a.stride == 2) /* the usual form, which compilers vectorise */
+        for (size_t i = 0; i < a.count; i++)
+            indices[i] = unsigned_at(a.data + 2 * i, 2);
+    else
+        for (size_t i = 0; indices && i < a.count; i++)
+            indices[i] = unsigned_at(a.data + i * a.stride, size);
     *count = a.count;
     return indices;
 }

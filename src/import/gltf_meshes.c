@@ -116,11 +116,11 @@ static bool read_elements(const primitive_reader *r, const json_t *primitive)
                               : wk_alloc_uninit(r->scratch, count, sizeof *indices);
     for (size_t i = 0; indices && !index && i < count; i++)
         indices[i] = (uint32_t)i;
-    for (size_t i = 0; indices && i < count; i++)
-        if (indices[i] >= vertex_count)
-            return wk_fail(r->ctx, WK_DAMAGED,
-                           "index %zu is %" PRIu32 ", but there are only %zu vertices.", i,
-                           indices[i], vertex_count);
+    const size_t stray = indices ? wk_first_index_from(indices, count, vertex_count) : count;
+    if (stray < count)
+        return wk_fail(r->ctx, WK_DAMAGED,
+                       "index %zu is %" PRIu32 ", but there are only %zu vertices.", stray,
+                       indices[stray], vertex_count);
     return indices && wk_expand_indices(r->ctx, (wk_draw_mode)(WK_DRAW_POINTS + mode), indices,
                                         count, r->result);
 }

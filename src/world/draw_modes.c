@@ -70,6 +70,25 @@ static uint32_t *expand_run(uint32_t *to, wk_draw_mode mode, const uint32_t *run
     return to;
 }
 
+size_t wk_first_index_from(const uint32_t *indices, size_t count, size_t least)
+{
+    enum {
+        STEP = 32 /* a loop that cannot end early is vectorised */
+    };
+    const uint32_t bound = least < UINT32_MAX ? (uint32_t)least : UINT32_MAX;
+    size_t at = 0;
+    for (; at + STEP <= count; at += STEP) {
+        unsigned found = 0;
+        for (size_t i = 0; i < STEP; i++)
+            found += indices[at + i] >= bound;
+        if (found)
+            break;
+    }
+    while (at < count && indices[at] < bound)
+        at++;
+    return at;
+}
+
 bool wk_expand_indices(wk_context *ctx, wk_draw_mode mode, const uint32_t *indices, size_t count,
                        wk_primitive *primitive)
 {
@@ -81,9 +100,8 @@ bool wk_expand_indices(wk_context *ctx, wk_draw_mode mode, const uint32_t *indic
     uint32_t *to = primitive->indices = wk_alloc_uninit(ctx, count, growth * sizeof *to);
     if (!to)
         return false;
-    for (size_t start = 0, end = 0; start < count; start = ++end) {
-        while (end < count && indices[end] != WK_RESTART)
-            end++;
+    for (size_t start = 0, end; start < count; start = end + 1) {
+        end = start + wk_first_index_from(indices + start, count - start, WK_RESTART);
         to = expand_run(to, mode, indices + start, end - start);
     }
     primitive->index_count = (size_t)(to - primitive->indices);

@@ -38,4 +38,7 @@ uint32_t *wk_order_for_strips(wk_context *ctx, const uint32_t *triangles, size_t
 /* The corner of `triangle` after its edge from a to b, or WK_RESTART if it has no such edge. */
 uint32_t wk_corner_after(const uint32_t *triangle, uint32_t a, uint32_t b);
 
+/* Where the first index is that is `least` or more; `count` if there is none. */
+size_t wk_first_index_from(const uint32_t *indices, size_t count, size_t least);
+
 #endif
