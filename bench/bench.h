@@ -24,13 +24,14 @@ void bench_burnout3(bench *run);
 void bench_diff(bench *run);
 void bench_export(bench *run);
 void bench_bundle(bench *run);
-void bench_commands(bench *run);
 void bench_import(bench *run);
 void bench_locate(bench *run);
+void bench_own_files(bench *run);
 void bench_pixels(bench *run);
 void bench_raycast(bench *run);
 void bench_refpack(bench *run);
 void bench_route(bench *run);
+void bench_sizes(bench *run);
 void bench_start(bench *run);
 void bench_viewer(bench *run);
 
@@ -50,7 +51,8 @@ bench_timing bench_call(bench *run, unsigned threads, bench_job *job, void *user
  * worldkit, BENCH_PROGRAMS the folder of the built programs/, and BENCH_SOURCES this folder. */
 #define BENCH_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Stdout goes to the file `output`, or nowhere if that is NULL. Any status but 0 is a failure. */
+/* Stdout goes to the file `output`, or nowhere if that is NULL. What -o names is removed before
+ * each run, since replacing a file costs what the file system chooses. */
 bench_timing bench_process(bench *run, const char *const *words, const char *output);
 bench_timing bench_process_once(bench *run, const char *const *words, const char *output);
 
@@ -83,9 +85,15 @@ void bench_compare(bench *run, const bench_row *row, size_t differing, size_t co
 /* A path in the run's folder. */
 const char *bench_path(bench *run, const char *name);
 
+/* A file, or a folder with all that it holds. */
+void bench_remove(const char *path);
+
 /* The folder of a sample world, which is written once for all topics. `size` is a multiple of the
  * retail game's, or 0 for a small one. */
 const char *bench_sample(bench *run, const char *game, double size);
+
+/* Writes that sample afresh, on one thread. */
+bench_timing bench_time_sample(bench *run, const char *game, double size);
 
 /* A path under WORLDKIT_CORPUS; or NULL, with a note, if that is not set. */
 const char *bench_corpus(bench *run, const char *path);
@@ -95,6 +103,9 @@ wk_world *bench_open(bench *run, const char *path);
 
 /* Whether the user has named files, and they have one of these wk_layer bits. */
 bool bench_files_have(bench *run, unsigned layers);
+
+/* Whether the user has named one file, and it is of this game. */
+bool bench_file_is_of(bench *run, const char *game);
 
 /* The content is followed by a terminator. */
 wk_bytes bench_read(bench *run, const char *path);

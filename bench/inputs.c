@@ -1,8 +1,11 @@
+#define _GNU_SOURCE
+
 #include "base/number.h"
 #include "bench.h"
 #include "input.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -11,19 +14,44 @@ const char *bench_path(bench *run, const char *name)
     return wk_sprintf(run->ctx, "%s/%s", run->folder, name);
 }
 
-const char *bench_sample(bench *run, const char *game, double size)
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+void bench_remove(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static const char *sample_folder(bench *run, const char *game, double size)
+{
+    return wk_sprintf(run->ctx, "%s/%s-%g", run->folder, game, size);
+}
+
+static bench_timing write_sample(bench *run, const char *game, double size, const char *threads)
 {
     const char *seed = wk_sprintf(run->ctx, "%" PRIu64, run->seed);
     const char *multiple = size > 0 ? wk_sprintf(run->ctx, "%g", size) : "small";
-    if (!wk_ok(run->ctx))
-        return NULL;
-    const char *folder = wk_sprintf(run->ctx, "%s/%s-%s", run->folder, game, multiple);
+    return bench_process_once(run,
+                              BENCH_WORDS(BENCH_COMMAND, "sample", sample_folder(run, game, size),
+                                          "--force", "--game", game, "--seed", seed, "--size",
+                                          multiple, "--threads", threads),
+                              NULL);
+}
+
+bench_timing bench_time_sample(bench *run, const char *game, double size)
+{
+    return write_sample(run, game, size, "1");
+}
+
+const char *bench_sample(bench *run, const char *game, double size)
+{
+    const char *folder = sample_folder(run, game, size);
     system_entry entry;
     if (folder && system_look_up(folder, &entry))
-        bench_process_once(run,
-                           BENCH_WORDS(BENCH_COMMAND, "sample", folder, "--game", game, "--seed",
-                                       seed, "--size", multiple),
-                           NULL);
+        write_sample(run, game, size, "0");
     return wk_ok(run->ctx) ? wk_sprintf(run->ctx, "%s/%s", folder, game) : NULL;
 }
 
@@ -51,6 +79,15 @@ bool bench_files_have(bench *run, unsigned layers)
     return world && wk_layers(world) & layers;
 }
 
+bool bench_file_is_of(bench *run, const char *game)
+{
+    wk_world *world = bench_open(run, run->files);
+    system_entry entry;
+    wk_info info;
+    return world && !system_look_up(run->files, &entry) && entry.kind == SYSTEM_FILE &&
+           wk_describe(run->ctx, world, &info) && strcmp(info.game, game) == 0;
+}
+
 wk_bytes bench_read(bench *run, const char *path)
 {
     if (!wk_ok(run->ctx))
@@ -70,6 +107,7 @@ const char *bench_write(bench *run, const char *name, wk_bytes content)
     const char *path = bench_path(run, name);
     if (!wk_ok(run->ctx))
         return NULL;
+    bench_remove(path);
     FILE *file;
     system_open(path, SYSTEM_WRITE, &file);
     const bool written = file && fwrite(content.data, 1, content.size, file) == content.size;

@@ -5,7 +5,6 @@
 #include "bench.h"
 #include "system.h"
 
-#include <ftw.h>
 #include <regex.h>
 #include <stdlib.h>
 
@@ -13,11 +12,11 @@ static const struct topic {
     const char *name;
     void (*run)(bench *run);
 } topics[] = {
-    {"start", bench_start},     {"bundle", bench_bundle},     {"locate", bench_locate},
-    {"raycast", bench_raycast}, {"route", bench_route},       {"refpack", bench_refpack},
-    {"pixels", bench_pixels},   {"commands", bench_commands}, {"export", bench_export},
-    {"import", bench_import},   {"burnout3", bench_burnout3}, {"diff", bench_diff},
-    {"bake", bench_bake},       {"viewer", bench_viewer},
+    {"start", bench_start},       {"bundle", bench_bundle},   {"locate", bench_locate},
+    {"raycast", bench_raycast},   {"route", bench_route},     {"refpack", bench_refpack},
+    {"pixels", bench_pixels},     {"export", bench_export},   {"import", bench_import},
+    {"burnout3", bench_burnout3}, {"diff", bench_diff},       {"bake", bench_bake},
+    {"viewer", bench_viewer},     {"files", bench_own_files}, {"sizes", bench_sizes},
 };
 
 static bool run_topic(bench run, const struct topic *topic)
@@ -32,12 +31,6 @@ static bool run_topic(bench run, const struct topic *topic)
         wk_put_format(run.notes, "FAILED: %s: %s\n", topic->name, wk_last_error(run.ctx)->message);
     wk_context_free(run.ctx);
     return ok;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
 }
 
 int main(int argc, char **argv)
@@ -68,7 +61,7 @@ int main(int argc, char **argv)
     printf("\nA ratio is the peer's time over ours; against a floor (<=), ours over the floor's.\n"
            "Times are the best of several runs: processor time on one thread, else elapsed.\n%s",
            wk_buffer_text(&notes) ? (const char *)notes.data : "");
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    bench_remove(folder);
     regfree(&only);
     wk_context_free(ctx);
     return ok ? 0 : 1;

@@ -3,6 +3,7 @@
 #include "bench.h"
 #include "system.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -57,18 +58,43 @@ bench_timing bench_call(bench *run, unsigned threads, bench_job *job, void *user
     return runs.best;
 }
 
-bench_timing bench_process_once(bench *run, const char *const *words, const char *output)
+/* The status, or -1. Stderr goes to the file `errors`. */
+static int run_program(const char *const *words, const char *errors)
 {
-    const char *report = bench_path(run, "stopwatch");
-    const char *all[MOST_WORDS] = {BENCH_PROGRAMS "/stopwatch", report,
-                                   output ? output : "/dev/null"};
-    for (size_t i = 0; words[i] && i + 4 < MOST_WORDS; i++)
-        all[i + 3] = words[i];
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errors, O_WRONLY | O_CREAT | O_TRUNC,
+                                     0666);
     pid_t child;
     int status;
-    if (wk_ok(run->ctx) && (posix_spawn(&child, all[0], NULL, NULL, (char **)all, environ) != 0 ||
-                            waitpid(child, &status, 0) < 0 || status != 0))
-        wk_set_error(run->ctx, WK_IO_FAILED, "`%s %s` failed.", words[0], words[1] ? words[1] : "");
+    const bool ended =
+        posix_spawn(&child, words[0], &actions, NULL, (char **)words, environ) == 0 &&
+        waitpid(child, &status, 0) == child && WIFEXITED(status);
+    posix_spawn_file_actions_destroy(&actions);
+    return ended ? WEXITSTATUS(status) : -1;
+}
+
+bench_timing bench_process_once(bench *run, const char *const *words, const char *output)
+{
+    const char *report = bench_path(run, "stopwatch"), *errors = bench_path(run, "errors");
+    if (!wk_ok(run->ctx))
+        return (bench_timing){0};
+    const char *all[MOST_WORDS] = {BENCH_PROGRAMS "/stopwatch", report,
+                                   output ? output : "/dev/null"};
+    for (size_t i = 0; words[i] && i + 4 < MOST_WORDS; i++) {
+        all[i + 3] = words[i];
+        if (strcmp(words[i], "-o") == 0)
+            bench_remove(words[i + 1]);
+    }
+    const bool answers_with_1 =
+        strcmp(words[0], BENCH_COMMAND) == 0 || strcmp(words[0], "diff") == 0;
+    const int status = run_program(all, errors);
+    if (status != 0 && !(status == 1 && answers_with_1)) {
+        const wk_bytes said = bench_read(run, errors);
+        wk_set_error(run->ctx, WK_IO_FAILED, "`%s %s` failed: %.*s", words[0],
+                     words[1] ? words[1] : "", said.size ? (int)said.size - 1 : 0,
+                     (const char *)said.data);
+    }
 
     double figures[3] = {0};
     const wk_bytes written = bench_read(run, report);

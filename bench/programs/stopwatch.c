@@ -1,5 +1,6 @@
 /* stopwatch REPORT OUTPUT COMMAND...: runs a command with its stdout in OUTPUT, and writes its
- * elapsed time, processor time and peak memory to REPORT as three doubles.
+ * elapsed time, processor time and peak memory to REPORT as three doubles. It ends with the
+ * command's status.
  *
  * A process inherits the peak memory of whoever starts it, so a small program has to. */
 #define _GNU_SOURCE
@@ -33,8 +34,8 @@ int main(int argc, char **argv)
     int status;
     struct rusage usage;
     if (posix_spawnp(&child, argv[3], NULL, NULL, argv + 3, environ) != 0 ||
-        wait4(child, &status, 0, &usage) < 0 || status != 0)
-        return 1;
+        wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status))
+        return 2;
     const double figures[] = {now() - start,
                               seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
                               (double)usage.ru_maxrss * 1024};
@@ -42,5 +43,5 @@ int main(int argc, char **argv)
     if (!report)
         return 2;
     fwrite(figures, sizeof figures, 1, report);
-    return fclose(report) == 0 ? 0 : 2;
+    return fclose(report) == 0 ? WEXITSTATUS(status) : 2;
 }

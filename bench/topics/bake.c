@@ -8,7 +8,6 @@ static void measure(bench *run, const char *input, const char *city)
         return;
     bench_row row = {"bake", input, .threads = run->cores};
     row.ours = bench_process_once(run, BENCH_WORDS(BENCH_COMMAND, "bake", city, "-o", mod), NULL);
-    bench_process_once(run, BENCH_WORDS("rm", "-r", mod), NULL);
     bench_report(run, &row);
     if (wk_ok(run->ctx))
         bench_note(run, "bake, %s: it kept %.1f of %u cores busy.", input,
@@ -17,6 +16,5 @@ static void measure(bench *run, const char *input, const char *city)
 
 void bench_bake(bench *run)
 {
-    measure(run, "city, 0.1 of retail", bench_sample(run, "paradise", 0.1));
     measure(run, "city, retail size", bench_sample(run, "paradise", 1));
 }

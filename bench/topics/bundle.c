@@ -1,6 +1,7 @@
 /* Reading and recompressing bundles against zlib, used as its manual shows. */
 #include "base/files.h"
 #include "bench.h"
+#include "path.h"
 
 #include <zlib.h>
 
@@ -71,12 +72,13 @@ static void time_packing(bench *run, workload *work, const char *path, bench_row
                row.input, (double)bench_read(run, packed).size / (double)work->zlib_bytes);
 }
 
-static void measure(bench *run, const char *folder, const char *name, bool has_targets)
+static void measure(bench *run, const char *path, bool has_targets)
 {
-    const char *path = folder ? wk_join_path(run->ctx, folder, name) : NULL;
+    const char *name = path ? cli_base_name(path) : NULL;
     const wk_file file = wk_memory_file(name, path ? bench_read(run, path) : (wk_bytes){0});
     workload work = {0};
-    if (!path || !wk_ok(run->ctx) || !wk_open_bundle(run->ctx, &file, &work.bundle))
+    if (!path || !wk_ok(run->ctx) || !wk_open_bundle(run->ctx, &file, &work.bundle) ||
+        !(work.bundle.flags & WK_BUNDLE_COMPRESSED))
         return;
     work.resources = wk_read_resources(run->ctx, &work.bundle);
     size_t differing = 0;
@@ -96,6 +98,11 @@ static void measure(bench *run, const char *folder, const char *name, bool has_t
                              .target = has_targets ? 10 : 0, .threads = threads});
 }
 
+static const char *path_in(bench *run, const char *folder, const char *name)
+{
+    return folder ? wk_join_path(run->ctx, folder, name) : NULL;
+}
+
 void bench_bundle(bench *run)
 {
     static const char *const others[] = {"AI.DAT",
@@ -106,8 +113,10 @@ void bench_bundle(bench *run)
                                          "ONLINECHALLENGES.BNDL",
                                          "BTTSTREETDATA.DAT"};
     const char *real = bench_corpus(run, "real/paradise");
-    measure(run, real, "WHE_00218650_GR.BNDL", true);
+    measure(run, path_in(run, real, "WHE_00218650_GR.BNDL"), true);
     for (size_t i = 0; i < WK_COUNT(others); i++)
-        measure(run, real, others[i], false);
-    measure(run, bench_sample(run, "paradise", 0.1), "TRK_UNIT7_GR.BNDL", false);
+        measure(run, path_in(run, real, others[i]), false);
+    measure(run, path_in(run, bench_sample(run, "paradise", 0.1), "TRK_UNIT7_GR.BNDL"), false);
+    if (bench_file_is_of(run, "paradise"))
+        measure(run, run->files, false);
 }

@@ -107,7 +107,7 @@ static void time_decoding(bench *run, track_work *work, const char *input)
 static void time_commands(bench *run, track_work *work, const char *folder, const char *input)
 {
     const char *model = bench_path(run, "track.glb");
-    bench_row row = {"Burnout 3 export (command)", input, .peer = "read+PNG+write", .target = 3,
+    bench_row row = {"Burnout 3 export (command)", input, .peer = "read+PNG+write", .target = 2,
                      .is_floor = true};
     row.ours = bench_process(
         run, BENCH_WORDS(BENCH_COMMAND, "export", folder, "-o", model, "--threads", "1"), NULL);
@@ -118,6 +118,11 @@ static void time_commands(bench *run, track_work *work, const char *folder, cons
                input,
                (double)row.ours.peak_bytes / (double)(work->files[0].size + work->files[1].size),
                MOST_MEMORY);
+
+    row = (bench_row){row.job, input, .peer = "one thread", row.ours, 1.7, .threads = 2};
+    row.ours = bench_process(
+        run, BENCH_WORDS(BENCH_COMMAND, "export", folder, "-o", model, "--threads", "2"), NULL);
+    bench_report(run, &row);
 
     row = (bench_row){"Burnout 3 check (command)", .input = input};
     row.ours =

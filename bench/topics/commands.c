@@ -1,79 +1,108 @@
-/* Every command on a world and on one ten times as large: no cost may grow faster than its job. */
+/* Every command on a world of retail size and on one ten times as large: no cost may grow faster
+ * than its job. */
 #include "bench.h"
 
-static const double smaller_size = 0.2, larger_size = 2; /* of retail */
+static const double larger_size = 10;
 
-/* In `words`, IN stands for the world, and a word that starts with OUT for a path of that name. */
+#define BURNOUTS "paradise burnout3"
+#define ALL_GAMES BURNOUTS " sims3"
+
+/* In `words`, IN stands for the world, and a word that starts with OUT for a path of that name. A
+ * row can use what the row before it wrote. */
 static const struct command {
     const char *job, *games;
-    const char *words[8];
+    const char *words[10];
 } commands[] = {
-    {"info", "paradise burnout3 sims3", {"info", "IN"}},
-    {"list", "paradise burnout3 sims3", {"list", "IN"}},
-    {"check", "paradise burnout3 sims3", {"check", "IN"}},
-    {"export to GLB", "paradise burnout3 sims3", {"export", "IN", "-o", "OUT.glb"}},
-    {"export to OBJ", "paradise burnout3", {"export", "IN", "-o", "OUT.obj"}},
-    {"export to PNG", "paradise burnout3 sims3", {"export", "IN", "-o", "OUT.png"}},
-    {"locate", "paradise burnout3 sims3", {"locate", "IN", "--at", "100,100"}},
-    {"stream", "paradise burnout3", {"stream", "IN", "--path", "OUT.csv"}},
-    {"raycast",
-     "paradise burnout3",
-     {"raycast", "IN", "--origin", "9,500,9", "--direction", "0,-1,0"}},
-    {"route", "sims3", {"route", "IN", "--from", "100,100", "--to", "700,500"}},
-    {"convert", "paradise", {"convert", "IN", "--to", "pc", "-o", "OUT.converted"}},
-    {"convert", "burnout3", {"convert", "IN", "--to", "xbox", "-o", "OUT.converted"}},
-    {"view", "paradise burnout3 sims3", {"view", "IN", "-o", "OUT.html"}},
-    {"unpack", "paradise burnout3 sims3", {"unpack", "IN", "-o", "OUT.unpacked", "--force"}},
-    {"pack", "paradise burnout3 sims3", {"pack", "OUT.unpacked", "-o", "OUT.packed"}},
+    {"info", ALL_GAMES, {"info", "IN"}},
+    {"list", ALL_GAMES, {"list", "IN"}},
+    {"check", ALL_GAMES, {"check", "IN"}},
+    {"export to glTF", ALL_GAMES, {"export", "IN", "-o", "OUT/model.gltf"}},
+    {"export to OBJ", BURNOUTS, {"export", "IN", "-o", "OUT/model.obj"}},
+    {"export to PNG", ALL_GAMES, {"export", "IN", "-o", "OUT/map.png"}},
+    {"locate", ALL_GAMES, {"locate", "IN", "--at", "100,100"}},
+    {"stream", BURNOUTS, {"stream", "IN", "--path", "PATH"}},
+    {"raycast", BURNOUTS, {"raycast", "IN", "--origin", "9,500,9", "--direction", "0,-1,0"}},
+    {"route", "sims3", {"route", "IN", "--from", "0,0", "--to", "8192,8192"}},
+    {"export a unit", BURNOUTS, {"export", "IN", "--unit", "7", "-o", "OUT.glb", "--layer=render"}},
+    {"import a unit",
+     BURNOUTS,
+     {"import", "OUT.glb", "--into", "IN", "--unit", "8", "-o", "OUT.mod"}},
+    {"diff", BURNOUTS, {"diff", "IN", "IN", "--overlay", "OUT.mod"}},
+    {"diff", "sims3", {"diff", "IN", "IN"}},
+    {"bake", "paradise", {"bake", "IN", "-o", "OUT/baked"}},
+    {"convert", "paradise", {"convert", "IN", "--to", "pc", "-o", "OUT/converted"}},
+    {"convert", "burnout3", {"convert", "IN", "--to", "xbox", "-o", "OUT/converted"}},
+    {"view", ALL_GAMES, {"view", "IN", "-o", "OUT/page.html"}},
+    {"unpack", ALL_GAMES, {"unpack", "IN", "-o", "OUT.unpacked"}},
+    {"pack", ALL_GAMES, {"pack", "OUT.unpacked", "-o", "OUT/packed"}},
 };
 
-static bench_timing time_command(bench *run, const struct command *command, const char *game,
-                                 double size)
+/* `stem` takes the place of OUT. What is written inside OUT/ is removed, since it can be large. */
+static bench_timing time_command(bench *run, const struct command *command, const char *world,
+                                 const char *stem)
 {
-    const char *words[WK_COUNT(command->words) + 4] = {BENCH_COMMAND};
+    const char *words[WK_COUNT(command->words) + 3] = {BENCH_COMMAND};
     size_t count = 1;
     for (const char *const *word = command->words; *word; word++) {
         if (strcmp(*word, "IN") == 0)
-            words[count++] = bench_sample(run, game, size);
-        else if (strcmp(*word, "OUT.csv") == 0)
+            words[count++] = world;
+        else if (strcmp(*word, "PATH") == 0)
             words[count++] =
                 bench_write_queries(run, (const float[]){-9000, -7000, 9000, 7000}, 2, 2);
         else if (strncmp(*word, "OUT", 3) == 0)
-            words[count++] =
-                bench_path(run, wk_sprintf(run->ctx, "%s%d%s", game, size > 1, *word + 3));
+            words[count++] = wk_sprintf(run->ctx, "%s%s", stem, *word + 3);
         else
             words[count++] = *word;
     }
     words[count] = "--threads=1";
-    return bench_process(run, words, NULL);
+    const bench_timing timing = bench_process(run, words, NULL);
+    bench_remove(stem);
+    return timing;
 }
 
-static bench_timing time_sample(bench *run, const char *game, double size)
+static void compare_sizes(bench *run, const char *game)
 {
-    return bench_process_once(run,
-                              BENCH_WORDS(BENCH_COMMAND, "sample", bench_path(run, "timed"),
-                                          "--force", "--threads=1", "--game", game, "--size",
-                                          wk_sprintf(run->ctx, "%f", size)),
-                              NULL);
+    bench_row row = {"sample", wk_sprintf(run->ctx, "%s, 10 x retail", game), .peer = "retail size",
+                     .is_floor = true};
+    row.theirs = bench_time_sample(run, game, 1);
+    row.ours = bench_time_sample(run, game, larger_size);
+    bench_report(run, &row);
+    const char *usual = bench_sample(run, game, 1), *large = bench_sample(run, game, larger_size);
+    const char *usual_stem = bench_path(run, "sizes/usual"), *stem = bench_path(run, "sizes/large");
+    for (size_t i = 0; i < WK_COUNT(commands) && wk_ok(run->ctx); i++) {
+        if (!strstr(commands[i].games, game))
+            continue;
+        row.job = commands[i].job;
+        row.theirs = time_command(run, &commands[i], usual, usual_stem);
+        row.ours = time_command(run, &commands[i], large, stem);
+        bench_report(run, &row);
+    }
+    if (wk_ok(run->ctx))
+        bench_remove(bench_path(run, "sizes"));
 }
 
-void bench_commands(bench *run)
+/* The user's files may lack what a command needs, so a refusal is only noted. */
+void bench_own_files(bench *run)
+{
+    wk_world *world = bench_open(run, run->files);
+    const char *stem = bench_path(run, "own");
+    wk_info info;
+    if (!world || !wk_describe(run->ctx, world, &info))
+        return;
+    for (size_t i = 0; i < WK_COUNT(commands) && wk_ok(run->ctx); i++) {
+        if (!strstr(commands[i].games, info.game))
+            continue;
+        bench_report(run, &(bench_row){commands[i].job, "your files",
+                                       .ours = time_command(run, &commands[i], run->files, stem)});
+        const wk_error refusal = *wk_last_error(run->ctx);
+        if (refusal.status != WK_OK && wk_forgive(run->ctx, WK_IO_FAILED))
+            bench_note(run, "Your files: %s", refusal.message);
+    }
+}
+
+void bench_sizes(bench *run)
 {
     static const char *const games[] = {"paradise", "burnout3", "sims3"};
-    for (size_t g = 0; g < WK_COUNT(games) && wk_ok(run->ctx); g++) {
-        bench_row row = {"sample", wk_sprintf(run->ctx, "%s, twice retail", games[g]),
-                         .peer = "a tenth of it", .is_floor = true};
-        row.theirs = time_sample(run, games[g], smaller_size);
-        row.ours = time_sample(run, games[g], larger_size);
-        bench_report(run, &row);
-        for (const struct command *command = commands; command < commands + WK_COUNT(commands);
-             command++) {
-            if (!strstr(command->games, games[g]))
-                continue;
-            row.job = command->job;
-            row.theirs = time_command(run, command, games[g], smaller_size);
-            row.ours = time_command(run, command, games[g], larger_size);
-            bench_report(run, &row);
-        }
-    }
+    for (size_t g = 0; g < WK_COUNT(games); g++)
+        compare_sizes(run, games[g]);
 }

@@ -1,15 +1,6 @@
 /* Comparing a city with a copy in which one unit is another, against comparing only their bytes. */
 #include "bench.h"
 
-/* Both commands answer a difference with the status 1. */
-static bench_timing time_difference(bench *run, const char *command, const char *option,
-                                    const char *before, const char *after)
-{
-    return bench_process(
-        run, BENCH_WORDS("sh", "-c", "\"$@\"; [ $? = 1 ]", "sh", command, option, before, after),
-        NULL);
-}
-
 static void measure(bench *run, const char *input, double size)
 {
     const char *city = bench_sample(run, "paradise", size), *copy = bench_path(run, input);
@@ -22,8 +13,8 @@ static void measure(bench *run, const char *input, double size)
     bench_row row = {"diff, one unit changed", input,
                      .peer = "diff -rq",       .target = 2,
                      .is_floor = true,         .threads = run->cores};
-    row.ours = time_difference(run, BENCH_COMMAND, "diff", city, copy);
-    row.theirs = time_difference(run, "diff", "-rq", city, copy);
+    row.ours = bench_process(run, BENCH_WORDS(BENCH_COMMAND, "diff", city, copy), NULL);
+    row.theirs = bench_process(run, BENCH_WORDS("diff", "-rq", city, copy), NULL);
     bench_report(run, &row);
 }
 

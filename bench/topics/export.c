@@ -82,17 +82,14 @@ static bench_timing time_export(bench *run, const char *city, const char *result
 void bench_export(bench *run)
 {
     const char *result = bench_path(run, "city.glb"), *input = "sample city, retail size";
-    const char *tenth = bench_sample(run, "paradise", 0.1),
-               *city = bench_sample(run, "paradise", 1);
+    const char *city = bench_sample(run, "paradise", 1);
     if (!wk_ok(run->ctx))
         return;
-    const bench_timing small = time_export(run, tenth, result, 1);
     const bench_timing shared = time_export(run, city, result, 2);
     const bench_timing alone = time_export(run, city, result, 1);
     const bench_row rows[] = {
         {"export to GLB", input, alone, "its floor", time_floor(run, city, result), 2,
          .is_floor = true},
-        {"export to GLB", input, alone, "a tenth of it", small, 11, .is_floor = true},
         {"export to GLB", input, shared, "one thread", alone, 1.7, .threads = 2},
     };
     for (size_t i = 0; i < WK_COUNT(rows); i++)

@@ -130,4 +130,8 @@ void bench_refpack(bench *run)
     if (folder)
         add_file(run, &sample, wk_join_path(run->ctx, folder, "Town.world"));
     measure(run, &sample, false);
+    workload own = {.name = "your files"};
+    if (bench_file_is_of(run, "sims3"))
+        add_file(run, &own, run->files);
+    measure(run, &own, false);
 }

@@ -85,12 +85,6 @@ static void measure_batch(bench *run, journeys *work)
     report_and_compare(run, &row, work);
 }
 
-static void measure_command(bench *run, const journeys *work, const char *job,
-                            const char *const *words)
-{
-    bench_report(run, &(bench_row){job, work->name, .ours = bench_process(run, words, NULL)});
-}
-
 static void measure(bench *run, journeys *work)
 {
     wk_world *world = bench_open(run, work->path);
@@ -112,15 +106,6 @@ static void measure(bench *run, journeys *work)
     row.theirs = bench_call(run, 1, route_theirs, work);
     report_and_compare(run, &row, work);
     measure_batch(run, work);
-
-    measure_command(run, work, "route, corner to corner",
-                    BENCH_WORDS(BENCH_COMMAND, "route", work->path, "--from=0,0", "--to=8192,8192",
-                                "--threads=1"));
-    measure_command(run, work, "check",
-                    BENCH_WORDS(BENCH_COMMAND, "check", work->path, "--threads=1"));
-    measure_command(run, work, "export, a town's map as PNG",
-                    BENCH_WORDS(BENCH_COMMAND, "export", work->path, "-o",
-                                bench_path(run, "town.png"), "--threads=1"));
 }
 
 void bench_route(bench *run)

@@ -13,7 +13,7 @@
 enum {
     SMALL_UNITS = 20,
     RETAIL_UNITS = 160,
-    MOST_UNITS = 4 * RETAIL_UNITS,
+    MOST_UNITS = 10 * RETAIL_UNITS,
     SMALL_FACADES = 8,
     RETAIL_FACADES = 240,
     HILLS = 3,       /* in each backdrop */
