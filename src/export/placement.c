@@ -1,6 +1,7 @@
 #include "export/placement.h"
 
 #include "base/findings.h"
+#include "base/parallel.h"
 #include "base/vector.h"
 #include "world/rotation.h"
 #include "world/scene.h"
@@ -36,6 +37,11 @@ static bool stays_finite(const wk_transform *transform, wk_box box)
     return farthest < FLT_MAX / 8;
 }
 
+static bool is_turned(const wk_transform *t)
+{
+    return t->x.y != 0 || t->x.z != 0 || t->y.x != 0 || t->y.z != 0 || t->z.x != 0 || t->z.y != 0;
+}
+
 static void add_to_summary(wk_survey *survey, wk_node *node)
 {
     wk_export_summary *summary = &survey->summary;
@@ -49,22 +55,33 @@ static void add_to_summary(wk_survey *survey, wk_node *node)
                                                    : &summary->points;
         *total += mesh->primitives[p].index_count / topology;
     }
-    /* Few nodes can widen the bounds, and only their vertices need placing. */
-    if (!wk_box_holds(summary->bounds,
-                      wk_placed_bounds(survey->mesh_boxes[node->mesh], &node->transform), 0)) {
-        const wk_scene alone = {node, 1, .meshes = survey->scene.meshes};
-        summary->bounds = wk_box_union(summary->bounds, wk_scene_bounds(&alone));
-    }
+    /* The box of a turned mesh is too large. Few can widen the bounds, and only their vertices need
+     * placing. */
+    wk_box box = wk_placed_bounds(survey->mesh_boxes[node->mesh], &node->transform);
+    if (is_turned(&node->transform) && !wk_box_holds(summary->bounds, box, 0))
+        box = wk_scene_bounds(&(wk_scene){node, 1, .meshes = survey->scene.meshes});
+    summary->bounds = wk_box_union(summary->bounds, box);
+}
+
+typedef struct boxing {
+    const wk_mesh *meshes;
+    wk_box *boxes;
+} boxing;
+
+static bool box_mesh(wk_context *ctx, size_t index, void *shared)
+{
+    const boxing *job = shared;
+    job->boxes[index] = wk_mesh_bounds(&job->meshes[index]);
+    return wk_ok(ctx);
 }
 
 bool wk_survey_scene(wk_context *ctx, const wk_scene *scene, wk_survey *survey)
 {
     wk_box *boxes = wk_alloc_uninit(ctx, scene->mesh_count, sizeof *boxes);
     wk_node *nodes = wk_alloc_uninit(ctx, scene->node_count, sizeof *nodes);
-    if (!boxes || !nodes)
+    if (!boxes || !nodes ||
+        !wk_parallel(ctx, NULL, scene->mesh_count, box_mesh, &(boxing){scene->meshes, boxes}))
         return false;
-    for (size_t m = 0; m < scene->mesh_count; m++)
-        boxes[m] = wk_mesh_bounds(&scene->meshes[m]);
 
     *survey = (wk_survey){*scene, boxes, {.bounds = WK_EMPTY_BOX}};
     survey->scene.nodes = nodes;
