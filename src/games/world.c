@@ -182,7 +182,7 @@ bool wk_read_scene(wk_context *ctx, wk_world *world, const wk_selection *selecti
         ok = add_collision(ctx, world, &chosen, scene);
     if (ok && layers & WK_LAYER_ZONES)
         ok = add_zones(ctx, world, &chosen, scene);
-    return ok && wk_ok(ctx) && wk_trim_scene(ctx, scene, &chosen);
+    return ok && wk_ok(ctx) && wk_trim_scene(ctx, scene, &chosen) && wk_rename_twins(ctx, scene);
 }
 
 bool wk_read_textures(wk_context *ctx, wk_world *world, wk_scene *scene)

@@ -1,5 +1,7 @@
 #include "world/scene.h"
 
+#include "base/hash.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "base/vector.h"
 
@@ -74,6 +76,28 @@ const char *wk_scene_name(wk_context *ctx, const char *label, const char *identi
         wk_put_text(&name, "_");
     wk_put_text(&name, identity);
     return wk_buffer_text(&name);
+}
+
+static void rename_if_twin(wk_context *ctx, wk_context *scratch, wk_table *seen, size_t index,
+                           const char **name)
+{
+    if (wk_table_add(scratch, seen, wk_hash_bytes(0, *name, strlen(*name)), index) == index)
+        return;
+    const char *identity = wk_sprintf(scratch, "twin%zu", index);
+    *name = identity ? wk_scene_name(ctx, *name, identity) : NULL;
+}
+
+bool wk_rename_twins(wk_context *ctx, wk_scene *scene)
+{
+    wk_arena arena;
+    wk_context scratch = wk_scratch(ctx, &arena);
+    wk_table nodes = {0}, meshes = {0};
+    for (size_t n = 0; n < scene->node_count && wk_ok(ctx); n++)
+        rename_if_twin(ctx, &scratch, &nodes, n, &scene->nodes[n].name);
+    for (size_t m = 0; m < scene->mesh_count && wk_ok(ctx); m++)
+        rename_if_twin(ctx, &scratch, &meshes, m, &scene->meshes[m].name);
+    wk_arena_release(&arena);
+    return wk_ok(ctx);
 }
 
 wk_box wk_mesh_bounds(const wk_mesh *mesh)

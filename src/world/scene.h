@@ -25,6 +25,10 @@ bool wk_add_placed_mesh(wk_context *ctx, wk_scene *scene, wk_mesh mesh, wk_layer
  * fit. `identity` is already clean, and is what makes the name unique. */
 const char *wk_scene_name(wk_context *ctx, const char *label, const char *identity);
 
+/* Names are made from ids, which a damaged file can repeat. This renames each node and each mesh
+ * that has the name of an earlier one. */
+bool wk_rename_twins(wk_context *ctx, wk_scene *scene);
+
 wk_box wk_mesh_bounds(const wk_mesh *mesh);
 
 /* The box around a transformed box. */

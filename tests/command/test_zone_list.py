@@ -174,6 +174,17 @@ class Editing(Case):
                                  r"PVS.BNDL: ZoneList 5a4a4cdb, offset 0x\w+: ")
             self.assertEqual(self.findings("PVS.BNDL", status=1)[0]["code"], "damaged")
 
+    def test_zones_that_share_an_id_get_names_of_their_own(self):
+        def repeat_id(bundle):
+            zones = bundle.resources[0]
+            zones.patch(0x20 + 0x30 * 5 + 0x10, zones.blocks[0][0x20 + 0x30 * 4 + 0x10:][:8])
+        edit_bundle(self.bundle, repeat_id)
+        self.worldkit("export", self.bundle, "-o", "zones.gltf")
+        model = read_json(self.dir / "zones.gltf")
+        self.assertEqual([mesh["name"] for mesh in model["meshes"][4:7]],
+                         ["zone_4", "zone_4_twin5", "zone_6"])
+        self.assertEqual(len({node["name"] for node in model["nodes"]}), len(model["nodes"]))
+
     def test_check_goes_on_past_the_first_error(self):
         def damage(bundle):
             zones = bundle.resources[0]
