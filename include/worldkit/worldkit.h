@@ -2,7 +2,7 @@
 #ifndef WORLDKIT_H
 #define WORLDKIT_H
 
-#define WK_VERSION "0.1.0"
+#define WK_VERSION "1.0.0"
 
 #include "worldkit/bake.h"
 #include "worldkit/burnout3.h"
