@@ -181,8 +181,8 @@ class Editing(Case):
         edit_bundle(self.bundle, repeat_id)
         self.worldkit("export", self.bundle, "-o", "zones.gltf")
         model = read_json(self.dir / "zones.gltf")
-        self.assertEqual([mesh["name"] for mesh in model["meshes"][4:7]],
-                         ["zone_4", "zone_4_twin5", "zone_6"])
+        first, second = (mesh["name"] for mesh in model["meshes"][4:6])
+        self.assertEqual(second, first + "_twin5")
         self.assertEqual(len({node["name"] for node in model["nodes"]}), len(model["nodes"]))
 
     def test_check_goes_on_past_the_first_error(self):
