@@ -42,6 +42,7 @@ typedef struct obj_reader {
     wk_vec3 *normals;
     size_t counts[3]; /* of those three */
     bool has_colours, has_objects;
+    bool is_from_blender; /* which writes no "usemtl" for an object without a material */
 
     const char *name; /* of the open object */
     uint32_t material;
@@ -275,6 +276,11 @@ static bool read_statement(obj_reader *r, wk_text line)
         r->has_objects |= wk_text_is(keyword, "o");
         close_object(r);
         r->name = name_in(r, line);
+        if (r->is_from_blender && r->has_objects)
+            r->material = WK_NONE;
+    } else if (r->line_number == 1 && line.end - line.at > 9 &&
+               memcmp(line.at, "# Blender ", 10) == 0) {
+        r->is_from_blender = true;
     } else if (r->counts[0] == 0 && line.end - line.at > 2 && memcmp(line.at, "# r", 3) == 0) {
         const char *name = name_in(r, (wk_text){line.at + 1, line.end});
         r->materials.model->scene->is_excerpt |= wk_is_excerpt_name(name);

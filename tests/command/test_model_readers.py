@@ -124,6 +124,16 @@ class Readers(Case):
         self.assertEqual(model.image(part.material).rgba, b"\xff\0\0\xff" * 32 + b"\0\0\0\xff" * 32)
         self.assertEqual((set(part.uvs), set(part.normals)), ({(0, 0), (1, .75)}, {(0, 1, 0)}))
 
+    def test_a_material_lasts_to_the_next_object_except_from_blender(self):
+        faces = (b"o a\nv 5000 3 0\nv 5000 3 20\nv 5020 3 20\nv 5020 3 0\n"
+                 b"usemtl surface_8\nf 1 2 3\no b\nf 1 3 4\n")
+        for first, is_plain in (b"# Blender 3.4.1\n", True), (b"# by hand\n", False):
+            self.imported(first + faces)
+            hit = self.answer("raycast", self.city, "--overlay", "mod", "--origin", "5015,9,5",
+                              "--direction", "0,-1,0")["hit"]
+            self.assertEqual(hit["surface"] != 8, is_plain)
+            self.assertEqual("without a surface (1)" in self.result.stdout, is_plain)
+
     def test_obj_line_ends(self):
         lines = [b"# " + 200 * b"-", b"mtllib a.mtl", b"", b"v 5000 3 0", b"v 5000 3 20",
                  b"v 5020 3 20", b"v 5020 3 0", b"usemtl flag", b"f 1 2 \\", b"3 4"]
