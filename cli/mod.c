@@ -14,6 +14,13 @@ static const wk_rule replaced_edits = {WK_WARNING, "mod_replaced",
                                        "The folder lacks the edits that only those files had.",
                                        "Name the folder with --overlay too."};
 
+static const wk_rule replaced_world = {WK_WARNING, "world_replaced",
+                                       "The folder now holds the result in their place.",
+                                       "If that was not meant, rename the .bak files back."};
+static const wk_rule earlier_files = {WK_WARNING, "mod_mixed",
+                                      "They would be installed with this mod.",
+                                      "Delete them, unless they are meant."};
+
 bool cli_require_destination(cli *app)
 {
     return cli_value(app, "in-place") || cli_required(app, "output");
@@ -80,9 +87,10 @@ static bool holds_something_else(cli *app, const char *path, const wk_file *file
     return !is_same;
 }
 
-/* Units share files, so a second mod that is made without the first undoes it. Returns whether
- * that is so; an input is left for the output to refuse. */
-static bool replaces_a_mod(cli *app, const char *folder, const wk_mod *mod)
+/* Units share files, so a second mod that is made without the first undoes it; and the folder may
+ * be a game's own. Returns whether anything would be lost; an input is left for the output to
+ * refuse. */
+static bool replaces_other_work(cli *app, const char *folder, const wk_mod *mod)
 {
     const char *replaced = NULL;
     for (size_t i = 0; i < mod->file_count; i++) {
@@ -93,12 +101,57 @@ static bool replaces_a_mod(cli *app, const char *folder, const wk_mod *mod)
         if (!replaced && holds_something_else(app, path, &mod->files[i]))
             replaced = path;
     }
-    if (replaced)
+    if (replaced && mod->is_whole)
+        wk_report(app->ctx, &replaced_world,
+                  "%s was there already. Each file that was replaced is kept as a .bak.", replaced);
+    else if (replaced)
         wk_report(app->ctx, &replaced_edits,
                   "%s was there already, and is kept as a .bak. To add to an earlier mod, name it "
                   "with --overlay too, and add --in-place.",
                   replaced);
     return replaced != NULL;
+}
+
+typedef struct leftovers {
+    wk_context *ctx;
+    const cli_inputs *inputs;
+    const wk_mod *mod;
+    const char *home; /* of the world */
+    wk_file *files;
+    size_t count;
+} leftovers;
+
+static bool note_leftover(void *user, const char *name, const system_entry *entry)
+{
+    leftovers *left = user;
+    for (size_t i = 0; i < left->mod->file_count; i++)
+        if (wk_compare_nocase(left->mod->files[i].name, name) == 0)
+            return true;
+    const char *namesake = cli_join(left->ctx, left->home, name);
+    system_entry own;
+    wk_file *file = entry->kind == SYSTEM_FILE && namesake && !system_look_up(namesake, &own) &&
+                            cli_is_input(left->inputs, &own)
+                        ? WK_APPEND(left->ctx, left->files, left->count)
+                        : NULL;
+    if (file)
+        *file = (wk_file){.name = wk_sprintf(left->ctx, "%s", name)};
+    return wk_ok(left->ctx);
+}
+
+/* An edit that was taken back changes no file, so the file of the earlier run stays in the mod. */
+static void warn_of_leftovers(cli *app, const char *folder, const char *home, const wk_mod *mod)
+{
+    leftovers left = {app->ctx, &app->inputs, mod, .home = home};
+    if (!home || is_same_place(folder, home) || system_list(folder, note_leftover, &left) ||
+        left.count == 0 || !wk_ok(app->ctx))
+        return;
+    wk_sort_files(left.files, left.count);
+    wk_short_list names = wk_new_short_list(app->ctx, MOST_NAMED_FILES);
+    for (size_t i = 0; i < left.count; i++)
+        wk_mention(&names, "%s", left.files[i].name);
+    wk_report(app->ctx, &earlier_files,
+              "%s still holds %s from before. Delete what is no longer meant to be in the mod.",
+              folder, wk_short_list_text(&names));
 }
 
 static void tell_json(wk_json *json, const cli_output *output, const wk_mod *mod)
@@ -139,8 +192,10 @@ bool cli_save_mod(cli *app, wk_world *world, const char *input_path, const wk_mo
     cli_output output;
     cli_output_start(&output, &app->inputs, path);
     output.in_place = in_place;
-    output.keeps_backups =
-        !one_file && !in_place && !mod->is_whole && replaces_a_mod(app, path, mod);
+    output.suggests_in_place = true;
+    output.keeps_backups = !one_file && !in_place && replaces_other_work(app, path, mod);
+    if (!one_file && !in_place && !overlay && !mod->is_whole)
+        warn_of_leftovers(app, path, home_of(app, world, input_path, false), mod);
     const bool is_done = in_place && mod->file_count == 0 && !overlay &&
                          is_same_place(path, input_path); /* and a backup would be of nothing */
     const bool ok = is_done || ((one_file || cli_output_make_folder(&output)) &&

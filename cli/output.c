@@ -56,7 +56,10 @@ static const char *why_not_replace(const cli_output *output, const system_entry 
     if (entry->kind == SYSTEM_ABSENT || output->in_place)
         return NULL;
     if (cli_is_input(output->inputs, entry))
-        return "it is an input of this command. Choose another name";
+        return output->suggests_in_place
+                   ? "it is an input of this command. Choose another name, or add --in-place, "
+                     "which keeps a backup"
+                   : "it is an input of this command. Choose another name";
     return entry->is_read_only ? "it is read-only" : NULL;
 }
 
@@ -188,6 +191,8 @@ static const char *open_main_file(cli_output *output)
 {
     if (kind_of(output->path) == SYSTEM_DEVICE)
         return system_open(output->path, SYSTEM_WRITE, &output->stream);
+    if (kind_of(output->path) == SYSTEM_FOLDER)
+        return "it is a folder, and the result is one file. Add the file's name";
     char target[SYSTEM_PATH_SIZE];
     const char *path = system_follow_link(output->path, target, sizeof target)
                            ? wk_sprintf(output->inputs->ctx, "%s", target)

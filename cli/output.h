@@ -13,8 +13,9 @@ typedef struct cli_output {
     const char *path; /* of the main file */
     /* Where named files go. It starts as `path`, and may be changed between jobs. */
     const char *folder;
-    bool keeps_backups; /* of the files that are replaced */
-    bool in_place;      /* the same, and they may be inputs or read-only */
+    bool keeps_backups;     /* of the files that are replaced */
+    bool in_place;          /* the same, and they may be inputs or read-only */
+    bool suggests_in_place; /* where an input is in the way */
     size_t file_count;
     uint64_t bytes;
 

@@ -46,6 +46,16 @@ class Converting(Corpus):
         self.assertEqual(set(after), set(before))
         self.assertEqual(self.answer("info", folder)["platform"], "xbox")
 
+    def test_another_track_in_the_way_is_kept(self):
+        folder = self.sample("ps2")
+        before = contents(folder)
+        for warnings in 1, 0:  # the same result again replaces nothing of worth
+            said = self.worldkit("convert", track("xbox"), "--to=ps2", "-o", folder).stderr
+            self.assertEqual(said.count("kept as a .bak"), warnings)
+        after = contents(folder)
+        self.assertEqual({name: after.pop(name + ".bak") for name in before}, before)
+        self.assertEqual(set(after), set(before))
+
     def test_the_result_has_the_figures_of_its_source(self):
         for source, platform in (*WAYS, ("ps2_float_soups", "xbox")):
             path, said = self.convert(track(source), platform, source)
