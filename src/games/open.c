@@ -13,6 +13,9 @@ enum {
     MOST_LISTED = 8
 };
 
+static const wk_rule unread_mod = {WK_WARNING, "mod_not_read", "The answer is not about that file.",
+                                   "Give it the name of the file that it is to replace."};
+
 static bool is_clutter(const char *name)
 {
     static const char *const backup_endings[] = {".bak", ".backup", ".old", ".orig", ".tmp", "~"};
@@ -77,15 +80,26 @@ static const wk_listing *list_overlay(wk_context *ctx, const wk_input *overlay, 
     return list_without_clutter(ctx, overlay, "");
 }
 
+static bool refuse_unpacked(wk_context *ctx, const wk_input *folder)
+{
+    wk_context in_folder = wk_in_file(ctx, folder->name);
+    return wk_fail(&in_folder, WK_BAD_REQUEST,
+                   "this is an unpacked folder. Run `worldkit pack` on it, and open the result.");
+}
+
 /* An overlay that adds nothing would let a mod pass a check that never read it. An empty one is
  * what an import without changes leaves. */
 static bool is_for_this_game(wk_context *ctx, const wk_world *world, const wk_input *mod,
                              const wk_listing *listing)
 {
+    for (size_t i = 0; i < listing->file_count; i++)
+        if (wk_find_file(world->listing, listing->files[i].name))
+            return true;
+    if (!mod->file && wk_is_unpacked_folder(ctx, listing))
+        return refuse_unpacked(ctx, mod);
     for (size_t i = 0; i < listing->file_count; i++) {
         const wk_game *game = NULL;
-        if (wk_find_file(world->listing, listing->files[i].name) ||
-            (wk_identify(ctx, &listing->files[i], &game) != WK_NOT_MINE && game == world->game))
+        if (wk_identify(ctx, &listing->files[i], &game) != WK_NOT_MINE && game == world->game)
             return true;
     }
     wk_context in_mod = wk_in_file(ctx, mod->name);
@@ -178,13 +192,8 @@ static bool search_folder(wk_context *ctx, search *s, const char *folder, unsign
     const wk_listing *listing = list_without_clutter(ctx, s->input, folder);
     if (!listing && depth > 0 && wk_forgive(ctx, WK_IO_FAILED))
         return true; /* a drive's root has folders that nobody may list */
-    if (listing && wk_is_unpacked_folder(ctx, listing)) { /* its stored copies lack the edits */
-        wk_context in_folder = wk_in_file(ctx, s->input->name);
-        return depth > 0 ||
-               wk_fail(
-                   &in_folder, WK_BAD_REQUEST,
-                   "this is an unpacked folder. Run `worldkit pack` on it, and open the result.");
-    }
+    if (listing && wk_is_unpacked_folder(ctx, listing)) /* its stored copies lack the edits */
+        return depth > 0 || refuse_unpacked(ctx, s->input);
     const size_t before = s->world_count;
     if (!listing || !look_in(ctx, s, folder, listing))
         return false;
@@ -258,10 +267,38 @@ static wk_world *recognise(wk_context *ctx, const wk_input *input)
     return !input->overlay || apply_overlays(ctx, world) ? world : NULL;
 }
 
+/* A mod's files replace those of their names. One that was saved under another has no effect. */
+static bool warn_of_unread_mods(wk_context *ctx, wk_world *world)
+{
+    if (!world->input.overlay)
+        return wk_ok(ctx);
+    const wk_listing *own = list_without_clutter(ctx, &world->input, world->folder);
+    const wk_listing *mods = own ? wk_overlay_files(ctx, world) : NULL;
+    if (!mods || (world->file && wk_find_file(mods, world->file->name)))
+        return wk_ok(ctx);
+    for (size_t i = 0; i < mods->file_count && wk_ok(ctx); i++) {
+        const wk_file *file = &mods->files[i];
+        const wk_game *game = NULL;
+        const bool is_read = world->game->uses && (wk_find_file(own, file->name) ||
+                                                   world->game->uses(ctx, world, file->name));
+        wk_context in_file = wk_in_file(ctx, file->name);
+        if (!is_read && wk_identify(ctx, file, &game) >= WK_WHOLE && game == world->game)
+            wk_report(&in_file, &unread_mod,
+                      "this file of the mod is not read. To replace %s, it must have that name.",
+                      world->file ? world->file->name : "a file of the world");
+    }
+    return wk_ok(ctx);
+}
+
+static bool open_world(wk_context *ctx, wk_world *world)
+{
+    return world->game->open(ctx, world) && (world->focus || warn_of_unread_mods(ctx, world));
+}
+
 wk_world *wk_open(wk_context *ctx, const wk_input *input)
 {
     wk_world *world = recognise(ctx, input);
-    return world && world->game->open(ctx, world) && wk_ok(ctx) ? world : NULL;
+    return world && open_world(ctx, world) && wk_ok(ctx) ? world : NULL;
 }
 
 bool wk_check_world(wk_context *ctx, wk_world *world)
@@ -277,7 +314,7 @@ bool wk_check_world(wk_context *ctx, wk_world *world)
 
 void wk_open_and_check(wk_context *ctx, wk_world *world)
 {
-    if (world->game->open(ctx, world))
+    if (open_world(ctx, world))
         wk_check_world(ctx, world);
     else if (wk_last_error(ctx)->status == WK_DAMAGED)
         wk_recover(ctx, &wk_damaged);

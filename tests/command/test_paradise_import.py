@@ -6,7 +6,7 @@ from collections import Counter
 from bundles import edit_bundle, read_bundle, read_zones, resource_id
 from made_models import Draft, grid, png
 from models import assert_figures, read_model
-from support import Case, corpus, main, read_json
+from support import Case, corpus, edit_json, main, read_json
 
 PLATFORMS = ("ps3", "pc", "remastered")
 UNIT_FILE = "TRK_UNIT1_GR.BNDL"
@@ -326,6 +326,50 @@ class Refusals(Importing):
         draft.node("unit1_collision_mesh")["translation"] = [0, 2, 0]
         self.bring(draft, city())
         self.assertEqual((self.dir / "mod/WORLDCOL.BIN.bak").read_bytes(), earlier)
+
+    def test_an_overlay_that_is_unpacked_or_misnamed(self):
+        town, track = corpus("generated/sims3/town_faults.world"), corpus("generated/burnout3/ps2")
+        for number, (world, file) in enumerate(((city(), city() / "PVS.BNDL"), (town, town),
+                                                (track, track / "STREAMED.DAT"))):
+            self.worldkit("unpack", file, "-o", f"json{number}")
+            self.assertIn("unpacked folder",
+                          self.refusal("info", world, "--overlay", f"json{number}"))
+            for name, codes in (("edited.bin", ["mod_not_read"]), (file.name.upper(), [])):
+                mod = self.copy(file, f"{number}{name}/{name}").parent
+                for target in world, file:
+                    said = self.worldkit("list", target, "--overlay", mod, status=(0, 1)).stderr
+                    self.assertEqual(said.count("edited.bin: this file of the mod"), len(codes))
+                found = self.answer("check", world, "--overlay", mod, status=(0, 1))["findings"]
+                self.assertEqual([f["code"] for f in found if f["code"][:4] == "mod_"], codes)
+        self.assertIn("is not read", self.worldkit(
+            "list", town, "--overlay", town.with_name("town_clean.world")).stderr)
+
+    def test_an_edit_that_is_taken_back_is_said_to_remain(self):
+        draft = self.exported(city(), "--layer=collision")
+        draft.node("unit1_collision_mesh")["translation"] = [0, 2, 0]
+        self.write("mod/readme.txt", b"My mod")
+        for _ in range(2):
+            result = self.worldkit("import", self.write("m.glb", draft.glb()), "--into", city(),
+                                   "-o", "mod")
+            self.assertEqual(result.stderr, "")
+        result = self.worldkit("import", "unit.glb", "--into", city(), "-o", "mod")
+        self.assertIn("mod still holds WORLDCOL.BIN from before", result.stderr)
+
+    def test_a_zone_that_left_its_unit_behind(self):
+        def move(document):
+            zone, = (zone for zone in document["zones"] if zone["id"] == 1)
+            zone["points"] = [[x + 2000, z] for x, z in zone["points"]]
+
+        def units(*options):
+            found = self.answer("check", city(), *options)["findings"]
+            return [f["unit"] for f in found if f["code"] == "collision_outside_zone"]
+        self.worldkit("unpack", city() / "PVS.BNDL", "-o", "zones")
+        edit_json(next(self.dir.glob("zones/ZoneList/*.json")), move)
+        self.assertIn("Add the file's name", self.refusal("pack", "zones", "-o", "."))
+        self.worldkit("pack", "zones", "-o", "mod/PVS.BNDL")
+        self.assertEqual((units(), units("--overlay", "mod")), ([], [1]))
+        self.assertIn("add --in-place", self.refusal("bake", city() / "PVS.BNDL", "--overlay=mod",
+                                                     "-o", "mod/PVS.BNDL"))
 
     def test_part_of_a_unit_is_not_taken_for_the_deletion_of_the_rest(self):
         for name, option in (("a.glb", "--region=0,100,20,120"), ("b.obj", "--lod=1")):

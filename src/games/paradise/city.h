@@ -168,6 +168,9 @@ bool wk_compare_copies(wk_context *ctx, const wk_city *city, wk_archive *const *
 /* A warning for each id whose copies differ, up to `most`. */
 void wk_report_copies(wk_context *ctx, const wk_copies *copies, size_t most);
 
+/* Seen from above. An empty box is nowhere, and so not outside. The zone must have a polygon. */
+bool wk_lies_outside_zone(wk_box box, const wk_zone_record *zone);
+
 /* The rows of wk_paradise. */
 
 bool wk_paradise_describe(wk_context *ctx, wk_world *world, wk_info *info);

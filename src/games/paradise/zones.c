@@ -1,6 +1,7 @@
 /* The zone list as game-neutral zones, and what each zone's unit weighs. */
 #include "base/wording.h"
 #include "games/paradise/city.h"
+#include "world/polygon.h"
 
 #include <math.h>
 
@@ -138,4 +139,14 @@ bool wk_paradise_unit_sizes(wk_context *ctx, wk_world *world, const wk_zones *zo
     wk_report_left_out(ctx, city, &(wk_selection){.layers = WK_LAYER_RENDER});
     report_absent(ctx, world, &absent, zones->count, "unit's file, and so its size,");
     return wk_ok(ctx);
+}
+
+bool wk_lies_outside_zone(wk_box box, const wk_zone_record *zone)
+{
+    const wk_point corners[] = {{box.min.x, box.min.z},
+                                {box.min.x, box.max.z},
+                                {box.max.x, box.max.z},
+                                {box.max.x, box.min.z}};
+    return box.min.x <= box.max.x &&
+           !wk_polygons_touch(corners, WK_COUNT(corners), zone->points, zone->point_count);
 }

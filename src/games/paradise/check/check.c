@@ -27,6 +27,7 @@ enum {
 typedef struct check_job {
     wk_world *world;
     const wk_table *zone_ids;
+    const wk_zone_record *zones;
 } check_job;
 
 typedef struct missing_import {
@@ -107,9 +108,10 @@ static bool check_entry(wk_context *ctx, size_t index, void *shared)
     const wk_bundle_entry *entry = &bundle->archive->bundle.entries[index];
     if (!is_in_focus(world, entry))
         return true;
-    const entry_check check = {ctx,
-                               {world->state, {bundle->archive, entry}, bundle->job->zone_ids},
-                               &bundle->missing[index]};
+    const entry_check check = {
+        ctx,
+        {world->state, {bundle->archive, entry}, bundle->job->zone_ids, bundle->job->zones},
+        &bundle->missing[index]};
     wk_arena arena;
     wk_context scratch = wk_scratch(ctx, &arena);
     wk_context at = wk_at_located(&scratch, check.scope.at);
@@ -216,7 +218,8 @@ bool wk_paradise_check(wk_context *ctx, wk_world *world)
         wk_table_add(ctx, &zone_ids, record.as.zone_list.zones[z].id, z);
 
     wk_report_left_out(ctx, city, NULL);
-    check_job job = {world, has_zones ? &zone_ids : NULL};
+    check_job job = {world, has_zones ? &zone_ids : NULL,
+                     has_zones ? record.as.zone_list.zones : NULL};
     if (wk_ok(ctx) && wk_parallel(ctx, "checking", city->own_count, check_bundle, &job) &&
         !world->file)
         wk_check_folder(ctx, world, has_zones ? &record.as.zone_list : NULL, job.zone_ids);

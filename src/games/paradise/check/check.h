@@ -8,7 +8,8 @@
 typedef struct wk_check_scope {
     const wk_city *city;
     wk_located at;
-    const wk_table *zone_ids; /* NULL if the world has no sound zone list */
+    const wk_table *zone_ids;    /* NULL if the world has no sound zone list */
+    const wk_zone_record *zones; /* which `zone_ids` leads to */
 } wk_check_scope;
 
 void wk_check_zone_list(wk_context *ctx, const wk_zone_list *list);

@@ -45,6 +45,11 @@ static const wk_rule odd_polygon = {WK_WARNING, "polygon_form",
 static const wk_rule outside_box = {
     WK_WARNING, "collision_outside_box", "Cars fall through the part that is outside.",
     "Unpack the bundle, and edit the resource's JSON: packing refits the boxes."};
+/* Only a note, since nobody has measured retail for this. */
+static const wk_rule far_from_zone = {
+    WK_NOTE, "collision_outside_zone",
+    "A unit is loaded by its zone, so it may be absent where cars need it.",
+    "If one of the two was moved, move the other as far."};
 static const wk_rule repeated_corner = {WK_NOTE, "polygon_degenerate",
                                         "Retail has such polygons too.", "Nothing needs doing."};
 
@@ -190,6 +195,19 @@ static void check_soups(wk_context *ctx, const wk_soup_list *list)
         wk_report(ctx, &repeated_corner, "%zu polygons name a vertex twice.", degenerate);
 }
 
+static void check_soups_are_in_zone(wk_context *ctx, const wk_check_scope *scope,
+                                    const wk_soup_list *list)
+{
+    const uint32_t z = scope->zone_ids && ctx->unit != WK_NO_UNIT && list->count > 0
+                           ? wk_table_get(scope->zone_ids, (uint64_t)ctx->unit)
+                           : WK_NONE;
+    const wk_vec3 centre = wk_box_centre(list->box);
+    if (z != WK_NONE && isfinite(wk_length(centre)) && wk_zone_has_polygon(&scope->zones[z]) &&
+        wk_lies_outside_zone(list->box, &scope->zones[z]))
+        wk_report_at(ctx, &far_from_zone, (wk_point){centre.x, centre.z},
+                     "the collision of unit %" PRId64 " lies wholly outside its zone.", ctx->unit);
+}
+
 static int64_t unit_of_soups(const wk_city *city, const wk_bundle_entry *entry)
 {
     for (size_t i = 0; i < city->soup_lists.count; i++)
@@ -232,6 +250,7 @@ void wk_check_record(wk_context *ctx, const wk_check_scope *scope, const wk_reco
     case WK_SOUP_LIST:
         in_unit.unit = unit_of_soups(scope->city, scope->at.entry);
         check_soups(&in_unit, &record->as.soup_list);
+        check_soups_are_in_zone(&in_unit, scope, &record->as.soup_list);
         break;
     default:
         break;

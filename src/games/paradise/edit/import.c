@@ -116,17 +116,6 @@ static bool give_zone(wk_context *ctx, const wk_city *city, const wk_unit_model 
            add_draft(&draft, draft.original->file.name, mod);
 }
 
-/* An empty box is nowhere, and so not outside. */
-static bool lies_outside(wk_box box, const wk_zone_record *zone)
-{
-    const wk_point corners[] = {{box.min.x, box.min.z},
-                                {box.min.x, box.max.z},
-                                {box.max.x, box.max.z},
-                                {box.max.x, box.min.z}};
-    return box.min.x <= box.max.x &&
-           !wk_polygons_touch(corners, WK_COUNT(corners), zone->points, zone->point_count);
-}
-
 /* The zones may lie beside a lone file. The import does not need them, so damage is passed over. */
 static const wk_zone_record *zone_of(wk_context *ctx, const wk_city *city, int64_t unit)
 {
@@ -154,8 +143,8 @@ static void warn_if_outside(wk_context *ctx, const wk_city *city, const wk_unit_
         return;
     const wk_box solid = wk_box_of(model->collision.vertices, model->collision.vertex_count);
     const bool meshes =
-        layers & WK_LAYER_RENDER && lies_outside(wk_scene_bounds(&model->render), zone);
-    const bool collision = layers & WK_LAYER_COLLISION && lies_outside(solid, zone);
+        layers & WK_LAYER_RENDER && wk_lies_outside_zone(wk_scene_bounds(&model->render), zone);
+    const bool collision = layers & WK_LAYER_COLLISION && wk_lies_outside_zone(solid, zone);
     const char *both_or_one = collision ? "meshes and collision lie" : "meshes lie";
     const wk_point centre = wk_polygon_centre(zone->points, zone->point_count);
     wk_context in_model = wk_in_file(ctx, model->source);
