@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -103,6 +104,23 @@ class Corpus(Case):
                                               (fault["x"], fault["z"])), 1)
                     self.assertIn(fault.get("lot", " Street"), finding["message"])
                     self.assertEqual(finding["severity"] == "error", "to_block" in fault)
+
+    def test_a_link_between_the_ends_of_each_gap_mends_it(self):
+        path, _ = town("town_faults.world")
+        types = {"lot_cut_off": "ground", "stranded_part": "ground", "road_broken": "road"}
+        before = self.findings(path, status=1)
+
+        def join(routing):
+            ids = {(v["x"], v["z"]): v["id"] for v in routing["vertices"]}
+            for gap in (f for f in before if f["code"] in types):
+                a, b = (ids[float(x), float(z)]
+                        for x, z in re.findall(r"\(([\d.]+), ([\d.]+)\)", gap["message"]))
+                routing["links"].append({"from": a, "to": b, "type": types[gap["code"]]})
+        self.worldkit("unpack", path, "-o", "town")
+        edit_json(self.dir / "town/routing.json", join)
+        self.worldkit("pack", "town", "-o", "mended.world")
+        self.assertCountEqual([f["code"] for f in self.findings("mended.world", status=1)],
+                              [f["code"] for f in before if f["code"] not in types])
 
     def test_towns_come_back_byte_for_byte_after_an_editor(self):
         for path, expected in towns():

@@ -36,7 +36,8 @@ static const wk_rule stranded_part = {
 typedef struct survey {
     uint32_t middle; /* the vertex nearest to the middle of its box */
     uint32_t lots[MOST_LOTS_NAMED], lot_count;
-    uint32_t rim; /* the vertex nearest to the main part, if that is within reach */
+    uint32_t rim;    /* the vertex nearest to the main part, if that is within reach */
+    uint32_t across; /* and the vertex there that is nearest to it */
     double gap;
     bool has_open_ground, touches_water;
 } survey;
@@ -73,6 +74,7 @@ static void survey_vertex(const wk_inspection *town, const wk_vertex_grid *main_
     const uint32_t across = wk_nearest_in_grid(main_part, vertex->position, s->gap, NULL, NULL);
     if (across != WK_NONE) {
         s->rim = v;
+        s->across = across;
         s->gap = wk_distance(vertex->position, wk_place_of(town, across));
     }
 }
@@ -94,8 +96,9 @@ static const char *finish_text(const wk_inspection *town, const survey *s, wk_bu
     if (s->rim == WK_NONE)
         wk_put_format(text, " The main part is more than %d m away.", FARTHEST_MEASURED);
     else
-        wk_put_format(text, " The gap to the main part is %.0f m, from %s.", ceil(s->gap),
-                      wk_point_text(town->ctx, wk_place_of(town, s->rim)));
+        wk_put_format(text, " The gap to the main part is %.0f m, from %s to %s.", ceil(s->gap),
+                      wk_point_text(town->ctx, wk_place_of(town, s->rim)),
+                      wk_point_text(town->ctx, wk_place_of(town, s->across)));
     if (s->touches_water)
         wk_put_text(text, " It may be reachable by water.");
     return wk_or_empty(wk_buffer_text(text));
