@@ -38,10 +38,14 @@ class Manual(Case):
                 if anchor:
                     self.assertIn(anchor, anchors(linked), page.name)
 
-    def test_every_command_is_in_the_reference(self):
+    def test_every_command_and_option_is_in_the_reference(self):
         reference = (ROOT / "docs/commands.md").read_text("utf-8")
         for name in re.findall(r"^  (\w+) ", self.worldkit("--help").stdout, re.M):
-            self.assertIn(f"| `{name} ", reference)
+            row, = re.findall(rf"^\| `{name} .*", reference, re.M)
+            common = "".join(re.findall(r"^## Options of every.*?^## ", reference, re.M | re.S))
+            for option in re.findall(r"^ +(-\w|--[\w-]+)", self.worldkit(name, "--help").stdout,
+                                     re.M):
+                self.assertRegex(row + common, rf"[` ]{option}[` ]", name)
 
 
 if __name__ == "__main__":
