@@ -43,8 +43,8 @@ typedef struct collision_importer {
     wk_b3_importer *job;
     wk_b3_unit *unit;
     wk_b3_polygons old, added;
-    uint32_t
-        *peers; /* for each added polygon: an old one whose holders it is to have, or WK_NONE */
+    /* For each added polygon: an old one whose holders it is to have, or WK_NONE. */
+    uint32_t *peers;
     verdict *verdicts;
     wk_table by_hash; /* the old polygons */
     /* The triangles of the old polygons, which have four vertices each; and those of the model. */
