@@ -182,6 +182,10 @@ class Paradise(Diff):
         self.assertEqual({(c["kind"], c["layer"]) for c in changes}, {("triangles_moved", "props")})
         self.assertGreater(len({change["unit"] for change in changes}), 1)
 
+    def test_a_mesh_that_draws_nothing(self):
+        self.edit(UNIT, "Renderable", lambda renderable: renderable["meshes"][0]["indices"].clear())
+        self.assertIn("triangles_removed", {change["kind"] for change in self.changes()})
+
     def test_uvs(self):
         def slide(renderable):
             mesh = renderable["meshes"][0]

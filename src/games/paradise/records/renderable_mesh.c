@@ -154,7 +154,7 @@ static bool gather_attributes(wk_context *ctx, wk_context *scratch, const gather
 static bool decode_mesh(wk_context *ctx, wk_variant variant, const wk_renderable_mesh *mesh,
                         wk_primitive *primitive)
 {
-    *primitive = (wk_primitive){.material = WK_NONE};
+    *primitive = (wk_primitive){WK_TRIANGLES, .material = WK_NONE};
     wk_draw_mode mode = WK_DRAW_NOTHING;
     if (!wk_verify_mesh(ctx, variant, mesh) || !wk_draw_mode_of(variant, mesh->primitive, &mode))
         return false;
