@@ -126,6 +126,12 @@ class Editing(Case):
             self.edit(change)
             self.assertIn(words, self.refusal("pack", "u", "-o", "out"))
 
+    def test_a_list_without_zones_is_read_back(self):
+        self.edit(lambda zones: zones.clear())
+        self.worldkit("pack", "u", "-o", "out")
+        self.assertEqual(read_zones(read_bundle(self.dir / "out").resources[0].blocks[0]), [])
+        self.assertEqual(self.answer("info", "out")["summary"]["zones"], 0)
+
     def test_every_field_reaches_its_bytes(self):
         def change(zones):
             zones.append({"id": "0xFEDCBA9876543210", "type": -2, "flags": 0x80000001,

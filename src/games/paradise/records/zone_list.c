@@ -239,6 +239,8 @@ void wk_zone_list_io(wk_io *io, wk_record *record)
     wk_io_count(io, "zones", &list->zone_count, 4, room / ZONE_SIZE);
     wk_io_count(io, "points", &total, 4, room / POINT_SIZE);
     state.points_at = wk_alloc(io->ctx, list->zone_count, sizeof *state.points_at);
+    if (io->mode == WK_WRITE && list->zone_count == 0) /* a null would pass for half a pointer */
+        wk_io_follow(io, &zones_at, 0, ALIGNMENT);
     list->zones = wk_io_array(io, "zones", &zones_at, list->zones, &list->zone_count, &zones_kind);
 
     if (!wk_io_is_json(io) && wk_io_ok(io) &&
