@@ -89,9 +89,30 @@ static void *enter(void *argument)
     return NULL;
 }
 
+/* Linux often queues a new thread behind its maker while other cores are idle, and takes
+ * milliseconds to move it: as long as many jobs last. This moves it at once, and pins nothing. */
+static void move_to_another_core(thread started)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    const int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)own, &others);
+    if (pthread_setaffinity_np(started, sizeof others, &others) == 0)
+        pthread_setaffinity_np(started, sizeof allowed, &allowed);
+#else
+    (void)started;
+#endif
+}
+
 static bool start(thread *started, task *work)
 {
-    return pthread_create(started, NULL, enter, work) == 0;
+    if (pthread_create(started, NULL, enter, work) != 0)
+        return false;
+    move_to_another_core(*started);
+    return true;
 }
 
 static void join(thread running)
