@@ -174,10 +174,18 @@ static int by_key(const void *a, const void *b)
     return WK_ORDER(first->number, second->number);
 }
 
-/* Halves the set along its longest side until each part fits. */
+static int by_number(const void *a, const void *b)
+{
+    return WK_ORDER(((const stepped *)a)->number, ((const stepped *)b)->number);
+}
+
+/* Halves the set along its longest side until each part fits. Within a soup the triangles keep
+ * their order, so that the halves of a quad stay side by side. */
 static bool group(wk_context *ctx, wk_soup_list *list, stepped *triangles, size_t count, float step)
 {
     const step_box box = box_of(triangles, count);
+    if (count <= WK_MOST_IN_SOUP)
+        qsort(triangles, count, sizeof *triangles, by_number);
     if (try_soup(ctx, list, triangles, count, &box, step))
         return wk_ok(ctx);
     if (count == 1)
