@@ -64,8 +64,7 @@ static void *resize_block(wk_arena *arena, wk_arena_block *block, size_t payload
         return NULL;
     }
     *resized = (wk_arena_block){before.next, before.previous, size};
-    if (before.next)
-        before.next->previous = resized;
+    *(before.next ? &before.next->previous : &arena->oldest) = resized;
     *(before.previous ? &before.previous->next : &arena->blocks) = resized;
     return resized + 1;
 }
@@ -104,14 +103,10 @@ void *wk_arena_grow(wk_arena *arena, void *old, size_t old_size, size_t size)
 
 void wk_arena_adopt(wk_arena *arena, wk_arena *from)
 {
-    wk_arena_block *last = from->blocks;
-    if (!last)
+    if (!from->blocks)
         return;
-    while (last->next)
-        last = last->next;
-    last->next = arena->blocks;
-    if (arena->blocks)
-        arena->blocks->previous = last;
+    from->oldest->next = arena->blocks;
+    *(arena->blocks ? &arena->blocks->previous : &arena->oldest) = from->oldest;
     arena->blocks = from->blocks;
     *from = (wk_arena){.budget = from->budget};
 }

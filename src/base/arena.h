@@ -19,7 +19,7 @@ typedef struct wk_arena_block wk_arena_block;
 /* For one thread at a time. It is ready once `budget` is set and the rest zeroed. */
 typedef struct wk_arena {
     wk_budget *budget;
-    wk_arena_block *blocks;
+    wk_arena_block *blocks, *oldest;
     uint8_t *spare; /* the unused end of the newest shared block */
     size_t spare_size;
 } wk_arena;

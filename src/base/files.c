@@ -1,10 +1,31 @@
 #include "base/files.h"
 
 #include "base/bytes.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+enum {
+    READ_AT_ONCE = 1 << 19 /* bytes. Most of a large read is spent on fresh pages, on one core */
+};
+
+typedef struct reading {
+    const wk_file *file;
+    uint64_t offset;
+    uint8_t *to;
+    size_t size;
+} reading;
+
+static bool read_piece(wk_context *ctx, size_t index, void *shared)
+{
+    const reading *job = shared;
+    const size_t start = index * READ_AT_ONCE, left = job->size - start;
+    const char *cause = job->file->read(job->file->user, job->offset + start, job->to + start,
+                                        left < READ_AT_ONCE ? left : READ_AT_ONCE);
+    return !cause || wk_fail(ctx, WK_IO_FAILED, "cannot be read: %s.", cause);
+}
 
 bool wk_read_part(wk_context *ctx, const wk_file *file, const char *what, uint64_t offset,
                   uint64_t size, wk_bytes *bytes)
@@ -23,9 +44,9 @@ bool wk_read_part(wk_context *ctx, const wk_file *file, const char *what, uint64
     uint8_t *data = wk_alloc_uninit(&in_file, size < SIZE_MAX ? (size_t)size : SIZE_MAX, 1);
     if (!data)
         return false;
-    const char *cause = file->read(file->user, offset, data, (size_t)size);
     *bytes = (wk_bytes){data, (size_t)size};
-    return !cause || wk_fail(&in_file, WK_IO_FAILED, "cannot be read: %s.", cause);
+    return wk_parallel(&in_file, NULL, (bytes->size - 1) / READ_AT_ONCE + 1, read_piece,
+                       &(reading){file, offset, data, bytes->size});
 }
 
 bool wk_read_file(wk_context *ctx, const wk_file *file, wk_bytes *bytes)
