@@ -34,19 +34,23 @@ static bool pose_nodes(wk_context *ctx, const wk_survey *survey, wk_gltf *gltf)
     scene->meshes = NULL;
     scene->mesh_count = 0;
     wk_pose *poses = wk_alloc(ctx, scene->node_count, sizeof *poses);
+    wk_mesh_boxes *boxes = wk_alloc_uninit(ctx, scene->node_count, sizeof *boxes);
     gltf->poses = poses;
+    gltf->boxes = boxes;
 
     wk_table numbers = {0};
     for (size_t n = 0; wk_ok(ctx) && n < scene->node_count; n++) {
         wk_node *node = &scene->nodes[n];
         const wk_mesh *mesh = &survey->scene.meshes[node->mesh];
-        if (wk_find_pose(&node->transform, survey->mesh_boxes[node->mesh], &poses[n])) {
+        const wk_mesh_boxes *measured = &survey->boxes[node->mesh];
+        if (wk_find_pose(&node->transform, measured->whole, &poses[n])) {
             node->mesh = wk_table_add(ctx, &numbers, node->mesh, scene->mesh_count);
-            if (node->mesh == scene->mesh_count)
-                wk_add_mesh(ctx, scene, *mesh);
+            if (node->mesh == scene->mesh_count && wk_add_mesh(ctx, scene, *mesh) != WK_NONE)
+                boxes[node->mesh] = *measured;
         } else {
             poses[n] = (wk_pose){{0, 0, 0, 1}, {1, 1, 1}};
-            bake_node(ctx, scene, mesh, node);
+            if (bake_node(ctx, scene, mesh, node))
+                wk_measure_mesh(ctx, &scene->meshes[node->mesh], &boxes[node->mesh]);
         }
     }
     return wk_ok(ctx);

@@ -18,9 +18,10 @@ typedef enum wk_gltf_array {
 } wk_gltf_array;
 
 typedef struct wk_gltf {
-    wk_scene scene;         /* every mesh is used, and every node has a pose */
-    const wk_pose *poses;   /* one for each node */
-    const wk_point *offset; /* NULL unless it is recentred */
+    wk_scene scene;             /* every mesh is used, and every node has a pose */
+    const wk_pose *poses;       /* one for each node */
+    const wk_mesh_boxes *boxes; /* for each mesh */
+    const wk_point *offset;     /* NULL unless it is recentred */
     uint64_t view_sizes[WK_GLTF_ARRAY_COUNT];
 
     const wk_bytes *pngs; /* for a GLB */

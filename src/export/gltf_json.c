@@ -1,5 +1,4 @@
 /* The JSON of a glTF, but for its materials. glTF forbids empty arrays, so each is left out. */
-#include "base/vector.h"
 #include "export/gltf.h"
 #include "world/identity.h"
 #include "worldkit/worldkit.h"
@@ -156,7 +155,7 @@ static unsigned view_of(const wk_gltf *gltf, wk_gltf_array array)
 }
 
 static void describe_arrays(const wk_gltf *gltf, wk_json *json, const wk_primitive *primitive,
-                            uint64_t offsets[WK_GLTF_ARRAY_COUNT])
+                            wk_box box, uint64_t offsets[WK_GLTF_ARRAY_COUNT])
 {
     for (wk_gltf_array array = 0; array < WK_GLTF_ARRAY_COUNT; array++) {
         const size_t element = wk_gltf_element_size(gltf, primitive, array);
@@ -173,7 +172,6 @@ static void describe_arrays(const wk_gltf *gltf, wk_json *json, const wk_primiti
         if (array == WK_GLTF_COLOURS)
             wk_json_bool(json, "normalized", true);
         if (array == WK_GLTF_POSITIONS) {
-            const wk_box box = wk_box_of(primitive->positions, primitive->vertex_count);
             wk_json_vec3(json, "min", box.min);
             wk_json_vec3(json, "max", box.max);
         }
@@ -188,7 +186,8 @@ static void describe_accessors(const wk_gltf *gltf, wk_json *json)
     wk_json_array(json, "accessors", WK_JSON_LINES);
     for (size_t m = 0; m < gltf->scene.mesh_count; m++)
         for (size_t p = 0; p < gltf->scene.meshes[m].primitive_count; p++)
-            describe_arrays(gltf, json, &gltf->scene.meshes[m].primitives[p], offsets);
+            describe_arrays(gltf, json, &gltf->scene.meshes[m].primitives[p],
+                            gltf->boxes[m].primitives[p], offsets);
     wk_json_end(json);
 }
 

@@ -57,30 +57,40 @@ static void add_to_summary(wk_survey *survey, wk_node *node)
     }
     /* The box of a turned mesh is too large. Few can widen the bounds, and only their vertices need
      * placing. */
-    wk_box box = wk_placed_bounds(survey->mesh_boxes[node->mesh], &node->transform);
+    wk_box box = wk_placed_bounds(survey->boxes[node->mesh].whole, &node->transform);
     if (is_turned(&node->transform) && !wk_box_holds(summary->bounds, box, 0))
         box = wk_scene_bounds(&(wk_scene){node, 1, .meshes = survey->scene.meshes});
     summary->bounds = wk_box_union(summary->bounds, box);
 }
 
-typedef struct boxing {
-    const wk_mesh *meshes;
-    wk_box *boxes;
-} boxing;
-
-static bool box_mesh(wk_context *ctx, size_t index, void *shared)
+bool wk_measure_mesh(wk_context *ctx, const wk_mesh *mesh, wk_mesh_boxes *boxes)
 {
-    const boxing *job = shared;
-    job->boxes[index] = wk_mesh_bounds(&job->meshes[index]);
-    return wk_ok(ctx);
+    wk_box *each = wk_alloc_uninit(ctx, mesh->primitive_count, sizeof *each);
+    *boxes = (wk_mesh_boxes){WK_EMPTY_BOX, each};
+    for (size_t p = 0; each && p < mesh->primitive_count; p++) {
+        each[p] = wk_box_of(mesh->primitives[p].positions, mesh->primitives[p].vertex_count);
+        boxes->whole = wk_box_union(boxes->whole, each[p]);
+    }
+    return each != NULL;
+}
+
+typedef struct measuring {
+    const wk_mesh *meshes;
+    wk_mesh_boxes *boxes;
+} measuring;
+
+static bool measure_one(wk_context *ctx, size_t index, void *shared)
+{
+    const measuring *job = shared;
+    return wk_measure_mesh(ctx, &job->meshes[index], &job->boxes[index]);
 }
 
 bool wk_survey_scene(wk_context *ctx, const wk_scene *scene, wk_survey *survey)
 {
-    wk_box *boxes = wk_alloc_uninit(ctx, scene->mesh_count, sizeof *boxes);
+    wk_mesh_boxes *boxes = wk_alloc_uninit(ctx, scene->mesh_count, sizeof *boxes);
     wk_node *nodes = wk_alloc_uninit(ctx, scene->node_count, sizeof *nodes);
     if (!boxes || !nodes ||
-        !wk_parallel(ctx, NULL, scene->mesh_count, box_mesh, &(boxing){scene->meshes, boxes}))
+        !wk_parallel(ctx, NULL, scene->mesh_count, measure_one, &(measuring){scene->meshes, boxes}))
         return false;
 
     *survey = (wk_survey){*scene, boxes, {.bounds = WK_EMPTY_BOX}};
@@ -90,7 +100,7 @@ bool wk_survey_scene(wk_context *ctx, const wk_scene *scene, wk_survey *survey)
         wk_node node = scene->nodes[n];
         if (scene->meshes[node.mesh].primitive_count == 0)
             continue;
-        if (stays_finite(&node.transform, boxes[node.mesh])) {
+        if (stays_finite(&node.transform, boxes[node.mesh].whole)) {
             nodes[survey->scene.node_count++] = node;
             add_to_summary(survey, &node);
         } else {

@@ -5,11 +5,18 @@
 #include "base/context.h"
 #include "worldkit/export.h"
 
+typedef struct wk_mesh_boxes {
+    wk_box whole;
+    const wk_box *primitives;
+} wk_mesh_boxes;
+
+bool wk_measure_mesh(wk_context *ctx, const wk_mesh *mesh, wk_mesh_boxes *boxes);
+
 /* A scene whose nodes all show something, at finite coordinates. */
 typedef struct wk_survey {
     wk_scene scene;
-    const wk_box *mesh_boxes;
-    wk_export_summary summary; /* without images and offset */
+    const wk_mesh_boxes *boxes; /* for each mesh */
+    wk_export_summary summary;  /* without images and offset */
 } wk_survey;
 
 /* Only the nodes are copied; the rest of `scene` is borrowed. */

@@ -146,7 +146,7 @@ static void cast_shadows(const top_view *view)
     }
 }
 
-static bool render(wk_context *ctx, top_view *view, const wk_box *mesh_boxes)
+static bool render(wk_context *ctx, top_view *view, const wk_mesh_boxes *mesh_boxes)
 {
     const wk_scene *scene = view->scene;
     const wk_pixels *pixels = &view->pixels;
@@ -157,7 +157,8 @@ static bool render(wk_context *ctx, top_view *view, const wk_box *mesh_boxes)
     if (!view->mipmaps)
         return false;
     for (size_t n = 0; n < scene->node_count; n++)
-        boxes[n] = wk_placed_bounds(mesh_boxes[scene->nodes[n].mesh], &scene->nodes[n].transform);
+        boxes[n] =
+            wk_placed_bounds(mesh_boxes[scene->nodes[n].mesh].whole, &scene->nodes[n].transform);
     for (size_t m = 0; m < scene->mesh_count; m++)
         for (size_t p = 0; p < scene->meshes[m].primitive_count; p++)
             if (scene->meshes[m].primitives[p].vertex_count > view->most_vertices)
@@ -178,7 +179,7 @@ bool wk_draw_top_view(wk_map *map, const wk_survey *survey)
     wk_context scratch = wk_scratch(ctx, &arena);
     if (wk_new_pixels(ctx, (uint32_t)(frame.right - frame.left),
                       (uint32_t)(frame.bottom - frame.top), &view.pixels) &&
-        render(&scratch, &view, survey->mesh_boxes))
+        render(&scratch, &view, survey->boxes))
         wk_draw_image(&map->drawing, (wk_xy){frame.left, frame.top}, &view.pixels);
     wk_arena_release(&arena);
     return wk_ok(ctx);

@@ -169,6 +169,9 @@ static void soups_hold_every_triangle_to_half_a_step(void **state)
         assert_true(wk_length(wk_sub(part.vertices[found->corners[i % 3]],
                                      vertices[3 * found->tag + i % 3])) < 0.014F);
     }
+    const wk_soup *soup = record.as.soup_list.soups;
+    for (size_t p = 1; p < soup->polygon_count; p++)
+        assert_true(soup->polygons[p - 1].tag < soup->polygons[p].tag);
     vertices[0].z = -200;
     vertices[1].z = 800;
     assert_false(wk_soups_from_part(ctx, &(wk_collision_part){0, vertices, 3, triangles, 1}, 0.015F,
