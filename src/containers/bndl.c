@@ -122,8 +122,9 @@ static void entry_io(wk_io *io, const header *h, size_t i, uint32_t *imports_at)
         block_pairs_io(io, h->layout, sizes, true);
     for (unsigned b = 0; b < WK_BLOCK_COUNT; b++) {
         const pair plain = compressed ? sizes[b] : stored[b];
+        const bool is_aligned = plain.value > 0 && plain.alignment > 0;
         entry->blocks[b] =
-            (wk_block){plain.value, stored[b].value, plain.value ? plain.alignment : 1,
+            (wk_block){plain.value, stored[b].value, is_aligned ? plain.alignment : 1,
                        .offset = bundle->sections[b] + offsets[b].value};
         if (!wk_is_alignment(entry->blocks[b].alignment))
             wk_io_fail(io, h->entries_at + entry_size(h->layout) * i, NULL,

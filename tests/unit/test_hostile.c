@@ -65,7 +65,7 @@ static void a_city_whose_only_unit_is_damaged_says_so(void **state)
     assert_int_equal(count_findings(ctx, "damaged", "TRK_UNIT0_GR.BNDL"), 2);
 }
 
-/* It was unpacked into a manifest that pack refused. */
+/* In a manifest, pack refuses 24, and takes 0 for a wish for the usual alignment. */
 static void a_bndl_alignment_is_a_power_of_two(void **state)
 {
     enum {
@@ -74,9 +74,15 @@ static void a_bndl_alignment_is_a_power_of_two(void **state)
     };
     wk_context *ctx = *state;
     const wk_bytes bytes = specimen_named(ctx, add_bundles, "bndl 3")->parts.files[0].bytes;
-    ((uint8_t *)bytes.data)[wk_load32(bytes.data + ENTRIES_AT, WK_LITTLE) + ALIGNMENT_AT] = 24;
+    uint8_t *alignment =
+        (uint8_t *)bytes.data + wk_load32(bytes.data + ENTRIES_AT, WK_LITTLE) + ALIGNMENT_AT;
     const wk_file file = wk_memory_file("PVS.BNDL", bytes);
-    assert_false(wk_open_bundle(ctx, &file, &(wk_bundle){0}));
+    wk_bundle bundle;
+    *alignment = 0;
+    assert_ok(ctx, wk_open_bundle(ctx, &file, &bundle));
+    assert_int_equal(bundle.entries[0].blocks[0].alignment, 1);
+    *alignment = 24;
+    assert_false(wk_open_bundle(ctx, &file, &bundle));
     assert_error(ctx, WK_DAMAGED, "as its alignment, found 24");
 }
 
