@@ -2,8 +2,6 @@
  * than its job. */
 #include "bench.h"
 
-static const double larger_size = 10;
-
 #define BURNOUTS "paradise burnout3"
 #define ALL_GAMES BURNOUTS " sims3"
 
@@ -12,29 +10,31 @@ static const double larger_size = 10;
 static const struct command {
     const char *job, *games;
     const char *words[10];
+    bool has_size_limit; /* which the larger world passes, so retail is set against a tenth */
 } commands[] = {
-    {"info", ALL_GAMES, {"info", "IN"}},
-    {"list", ALL_GAMES, {"list", "IN"}},
-    {"check", ALL_GAMES, {"check", "IN"}},
-    {"export to glTF", ALL_GAMES, {"export", "IN", "-o", "OUT/model.gltf"}},
-    {"export to OBJ", BURNOUTS, {"export", "IN", "-o", "OUT/model.obj"}},
-    {"export to PNG", ALL_GAMES, {"export", "IN", "-o", "OUT/map.png"}},
-    {"locate", ALL_GAMES, {"locate", "IN", "--at", "100,100"}},
-    {"stream", BURNOUTS, {"stream", "IN", "--path", "PATH"}},
-    {"raycast", BURNOUTS, {"raycast", "IN", "--origin", "9,500,9", "--direction", "0,-1,0"}},
-    {"route", "sims3", {"route", "IN", "--from", "0,0", "--to", "8192,8192"}},
-    {"export a unit", BURNOUTS, {"export", "IN", "--unit", "7", "-o", "OUT.glb", "--layer=render"}},
-    {"import a unit",
-     BURNOUTS,
-     {"import", "OUT.glb", "--into", "IN", "--unit", "8", "-o", "OUT.mod"}},
-    {"diff", BURNOUTS, {"diff", "IN", "IN", "--overlay", "OUT.mod"}},
-    {"diff", "sims3", {"diff", "IN", "IN"}},
-    {"bake", "paradise", {"bake", "IN", "-o", "OUT/baked"}},
-    {"convert", "paradise", {"convert", "IN", "--to", "pc", "-o", "OUT/converted"}},
-    {"convert", "burnout3", {"convert", "IN", "--to", "xbox", "-o", "OUT/converted"}},
-    {"view", ALL_GAMES, {"view", "IN", "-o", "OUT/page.html"}},
-    {"unpack", ALL_GAMES, {"unpack", "IN", "-o", "OUT.unpacked"}},
-    {"pack", ALL_GAMES, {"pack", "OUT.unpacked", "-o", "OUT/packed"}},
+    {"info", ALL_GAMES, .words = {"info", "IN"}},
+    {"list", ALL_GAMES, .words = {"list", "IN"}},
+    {"check", ALL_GAMES, .words = {"check", "IN"}},
+    {"export to glTF", ALL_GAMES, .words = {"export", "IN", "-o", "OUT/model.gltf"}},
+    {"export to OBJ", BURNOUTS, .words = {"export", "IN", "-o", "OUT/model.obj"}},
+    {"export to PNG", ALL_GAMES, .words = {"export", "IN", "-o", "OUT/map.png"}},
+    {"locate", ALL_GAMES, .words = {"locate", "IN", "--at", "100,100"}},
+    {"stream", BURNOUTS, .words = {"stream", "IN", "--path", "PATH"}},
+    {"raycast", BURNOUTS,
+     .words = {"raycast", "IN", "--origin", "9,500,9", "--direction", "0,-1,0"}},
+    {"route", "sims3", .words = {"route", "IN", "--from", "0,0", "--to", "8192,8192"}},
+    {"export a unit", BURNOUTS,
+     .words = {"export", "IN", "--unit", "7", "-o", "OUT.glb", "--layer=render"}},
+    {"import a unit", BURNOUTS,
+     .words = {"import", "OUT.glb", "--into", "IN", "--unit", "8", "-o", "OUT.mod"}},
+    {"diff", BURNOUTS, .words = {"diff", "IN", "IN", "--overlay", "OUT.mod"}},
+    {"diff", "sims3", .words = {"diff", "IN", "IN"}},
+    {"bake", "paradise", .words = {"bake", "IN", "-o", "OUT/baked"}},
+    {"convert", "paradise", .words = {"convert", "IN", "--to", "pc", "-o", "OUT/converted"}},
+    {"convert", "burnout3", .words = {"convert", "IN", "--to", "xbox", "-o", "OUT/converted"}},
+    {"view", ALL_GAMES, .words = {"view", "IN", "-o", "OUT/page.html"}, .has_size_limit = true},
+    {"unpack", ALL_GAMES, .words = {"unpack", "IN", "-o", "OUT.unpacked"}},
+    {"pack", ALL_GAMES, .words = {"pack", "OUT.unpacked", "-o", "OUT/packed"}},
 };
 
 /* `stem` takes the place of OUT. What is written inside OUT/ is removed, since it can be large. */
@@ -62,19 +62,22 @@ static bench_timing time_command(bench *run, const struct command *command, cons
 
 static void compare_sizes(bench *run, const char *game)
 {
-    bench_row row = {"sample", wk_sprintf(run->ctx, "%s, 10 x retail", game), .peer = "retail size",
-                     .is_floor = true};
+    const char *inputs[] = {wk_sprintf(run->ctx, "%s, 10 x retail", game),
+                            wk_sprintf(run->ctx, "%s, retail size", game)};
+    bench_row row = {"sample", inputs[0], .peer = "a tenth of it", .is_floor = true};
     row.theirs = bench_time_sample(run, game, 1);
-    row.ours = bench_time_sample(run, game, larger_size);
+    row.ours = bench_time_sample(run, game, 10);
     bench_report(run, &row);
-    const char *usual = bench_sample(run, game, 1), *large = bench_sample(run, game, larger_size);
-    const char *usual_stem = bench_path(run, "sizes/usual"), *stem = bench_path(run, "sizes/large");
-    for (size_t i = 0; i < WK_COUNT(commands) && wk_ok(run->ctx); i++) {
-        if (!strstr(commands[i].games, game))
+    const char *small = bench_path(run, "sizes/small"), *large = bench_path(run, "sizes/large");
+    for (const struct command *command = commands;
+         command < commands + WK_COUNT(commands) && wk_ok(run->ctx); command++) {
+        if (!strstr(command->games, game))
             continue;
-        row.job = commands[i].job;
-        row.theirs = time_command(run, &commands[i], usual, usual_stem);
-        row.ours = time_command(run, &commands[i], large, stem);
+        const double size = command->has_size_limit ? 1 : 10;
+        row.job = command->job;
+        row.input = inputs[command->has_size_limit];
+        row.theirs = time_command(run, command, bench_sample(run, game, size / 10), small);
+        row.ours = time_command(run, command, bench_sample(run, game, size), large);
         bench_report(run, &row);
     }
     if (wk_ok(run->ctx))
