@@ -24,10 +24,13 @@ uint32_t wk_table_get(const wk_table *table, uint64_t key)
     return slot && slot->used ? slot->value : WK_NONE;
 }
 
-static bool enlarge(wk_context *ctx, wk_table *table)
+bool wk_table_reserve(wk_context *ctx, wk_table *table, size_t count)
 {
-    wk_table larger = {.capacity = table->capacity ? 2 * table->capacity : 16,
-                       .count = table->count};
+    if (count <= table->capacity / 2)
+        return true;
+    wk_table larger = {.capacity = 16, .count = table->count};
+    while (larger.capacity / 2 < count && larger.capacity <= SIZE_MAX / 2)
+        larger.capacity *= 2;
     larger.slots = wk_alloc(ctx, larger.capacity, sizeof *larger.slots);
     if (!larger.slots)
         return false;
@@ -40,7 +43,7 @@ static bool enlarge(wk_context *ctx, wk_table *table)
 
 uint32_t wk_table_add(wk_context *ctx, wk_table *table, uint64_t key, size_t value)
 {
-    if (2 * table->count >= table->capacity && !enlarge(ctx, table))
+    if (!wk_table_reserve(ctx, table, table->count + 1))
         return WK_NONE;
     wk_table_slot *slot = slot_for(table, key);
     if (!slot->used) {

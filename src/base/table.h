@@ -18,4 +18,7 @@ uint32_t wk_table_get(const wk_table *table, uint64_t key);
 /* Returns the value that `key` has, after giving it `value` if it had none. WK_NONE on failure. */
 uint32_t wk_table_add(wk_context *ctx, wk_table *table, uint64_t key, size_t value);
 
+/* Makes room for `count` keys in all. A large table spends more on growing than on adding. */
+bool wk_table_reserve(wk_context *ctx, wk_table *table, size_t count);
+
 #endif

@@ -137,6 +137,10 @@ bool wk_b3_collision(wk_context *ctx, wk_world *world, const wk_selection *selec
     const wk_b3_tree *trees = wk_b3_read_trees(&scratch, world, selection);
     wk_collision_part *parts = wk_alloc(ctx, source->track.unit_count + 1, sizeof *parts);
     part_maker maker = {.scratch = &scratch};
+    size_t polygon_count = 0;
+    for (size_t i = 0; trees && i <= source->track.unit_count; i++)
+        polygon_count += wk_b3_polygon_count(&trees[i]);
+    wk_table_reserve(&scratch, &maker.seen, polygon_count);
     for (size_t i = 0; trees && parts && i <= source->track.unit_count && wk_ok(ctx); i++) {
         wk_context place = in_tree(ctx, source, i);
         if (make_part(&place, &maker, &trees[i], unit_of_tree(source, i)) &&
