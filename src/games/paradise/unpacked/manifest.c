@@ -56,7 +56,8 @@ static void raw_io(wk_io *io, wk_manifest_resource *resource)
         wk_io_u16(io, "import_count", &count);
         entry->import_count = count;
     }
-    if (wk_io_optional(io, "import_offset", entry->import_offset != 0))
+    resource->has_import_offset = wk_io_optional(io, "import_offset", resource->has_import_offset);
+    if (resource->has_import_offset)
         wk_io_u32(io, "import_offset", &entry->import_offset);
 }
 

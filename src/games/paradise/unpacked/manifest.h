@@ -14,6 +14,7 @@ typedef struct wk_manifest_resource {
     size_t file_count;
     uint8_t *blocks; /* raw: the number of the block in each file */
     size_t block_count;
+    bool has_import_offset; /* without one, the table ends block 0, so that can change its size */
 } wk_manifest_resource;
 
 typedef struct wk_manifest_bundle {

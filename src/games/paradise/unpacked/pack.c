@@ -33,7 +33,7 @@ static bool read_raw(wk_context *ctx, const packing *job, const wk_manifest_reso
     }
     wk_bundle_entry entry = described->entry;
     const size_t table_size = WK_IMPORT_SIZE * entry.import_count;
-    if (entry.import_offset == 0 && table_size > 0 && table_size <= blocks[0].size)
+    if (!described->has_import_offset && table_size > 0 && table_size <= blocks[0].size)
         entry.import_offset = (uint32_t)(blocks[0].size - table_size);
     wk_context at = wk_in_file(ctx, described->file_count > 0 ? described->files[0] : ctx->file);
     if (entry.import_count > 0 &&

@@ -71,8 +71,9 @@ static bool write_resource(wk_context *ctx, size_t index, void *shared, const vo
     if (described->is_json)
         return write_part(job, index, ".json", content->json);
 
-    if (entry->import_offset + WK_IMPORT_SIZE * entry->import_count == entry->blocks[0].size)
-        described->entry.import_offset = 0; /* at the end, so that the file can change its size */
+    described->has_import_offset =
+        job->bundle.container == WK_BND2 && entry->import_count > 0 &&
+        entry->import_offset + WK_IMPORT_SIZE * entry->import_count != entry->blocks[0].size;
     for (unsigned b = 0; b < WK_BLOCK_COUNT; b++) {
         if (content->resource.blocks[b].size == 0)
             continue;
