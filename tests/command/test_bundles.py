@@ -104,6 +104,15 @@ class OtherTools(Case):
         self.worldkit("unpack", self.write("in", bundle.to_bytes()), "-o", "u")
         self.assertEqual((self.dir / "u/RawFile/00000001.0.bin").read_bytes(), stream)
 
+    def test_an_import_table_at_the_start_of_its_block_stays_there(self):
+        block = struct.pack("<QII", 7, 16, 0) + b"\xff" * 32
+        bundle = Bundle(PC, [Resource(1, 0x777, [block, b"", b""], import_count=1, import_hash=7)])
+        path = self.write("a.BNDL", bundle.to_bytes())
+        self.worldkit("unpack", path, "-o", "u")
+        self.worldkit("pack", "u", "--recompress", "-o", "b.BNDL")
+        packed = read_bundle(self.dir / "b.BNDL").resources[0]
+        self.assertEqual((packed.blocks[0], packed.import_offset), (block, 0))
+
     def test_known_damage_is_read_past_reported_and_cured(self):
         def damage(bundle):
             zones = bundle.resources[0]
