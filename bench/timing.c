@@ -79,6 +79,8 @@ bench_timing bench_process_once(bench *run, const char *const *words, const char
     const char *report = bench_path(run, "stopwatch"), *errors = bench_path(run, "errors");
     if (!wk_ok(run->ctx))
         return (bench_timing){0};
+    const bool answers_with_1 =
+        strcmp(words[0], BENCH_COMMAND) == 0 || strcmp(words[0], "diff") == 0;
     const char *all[MOST_WORDS] = {BENCH_PROGRAMS "/stopwatch", report,
                                    output ? output : "/dev/null"};
     for (size_t i = 0; words[i] && i + 4 < MOST_WORDS; i++) {
@@ -86,8 +88,6 @@ bench_timing bench_process_once(bench *run, const char *const *words, const char
         if (strcmp(words[i], "-o") == 0)
             bench_remove(words[i + 1]);
     }
-    const bool answers_with_1 =
-        strcmp(words[0], BENCH_COMMAND) == 0 || strcmp(words[0], "diff") == 0;
     const int status = run_program(all, errors);
     if (status != 0 && !(status == 1 && answers_with_1)) {
         const wk_bytes said = bench_read(run, errors);
