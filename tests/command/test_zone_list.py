@@ -132,6 +132,12 @@ class Editing(Case):
         self.assertEqual(read_zones(read_bundle(self.dir / "out").resources[0].blocks[0]), [])
         self.assertEqual(self.answer("info", "out")["summary"]["zones"], 0)
 
+    def test_a_loose_list_takes_no_second_half(self):
+        self.write("a_primary.dat", read_bundle(self.bundle).resources[0].blocks[0])
+        self.write("a_secondary.dat", b"of something else")
+        self.assertIn("no second half", self.refusal("unpack", "a_secondary.dat", "-o", "loose"))
+        self.assertEqual(self.answer("info", "a_primary.dat")["summary"]["zones"], 48)
+
     def test_every_field_reaches_its_bytes(self):
         def change(zones):
             zones.append({"id": "0xFEDCBA9876543210", "type": -2, "flags": 0x80000001,

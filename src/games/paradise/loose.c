@@ -151,7 +151,12 @@ bool wk_open_loose(wk_context *ctx, wk_world *world, wk_archive *archive)
     if (end - primary->name != 8)
         entry->id = wk_resource_id(entry->type == WK_ZONE_LIST ? WK_ZONE_LIST_NAME : primary->name);
 
-    if (!secondary && (entry->type == WK_RENDERABLE || entry->type == WK_TEXTURE)) {
+    const bool has_body = entry->type == WK_RENDERABLE || entry->type == WK_TEXTURE;
+    if (secondary && !has_body)
+        return wk_fail(&in_file, WK_BAD_REQUEST,
+                       "%s is a %s, which has no second half. Open that file alone.", primary->name,
+                       wk_resource_type_name(entry->type));
+    if (!secondary && has_body) {
         secondary = other_half(&in_file, world, PRIMARY, SECONDARY);
         if (!secondary)
             return wk_fail(&in_file, WK_BAD_REQUEST,
