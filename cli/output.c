@@ -1,6 +1,7 @@
 #include "output.h"
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "cli.h"
 
 #include <errno.h>
@@ -77,9 +78,10 @@ static bool note_file(void *user, const char *name, const system_entry *entry)
 static const cli_known_folder *know_folder(cli_output *output, const char *path)
 {
     wk_context *ctx = output->inputs->ctx;
-    for (size_t i = output->known_count; i-- > 0;)
-        if (strcmp(output->known[i].path, path) == 0)
-            return &output->known[i];
+    const uint64_t key = wk_hash_bytes(0, path, strlen(path));
+    const uint32_t index = wk_table_add(ctx, &output->known_by_path, key, output->known_count);
+    if (index < output->known_count && strcmp(output->known[index].path, path) == 0)
+        return &output->known[index];
     cli_known_folder *known = WK_APPEND(ctx, output->known, output->known_count);
     if (!known)
         return NULL;

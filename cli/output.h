@@ -3,6 +3,7 @@
 #ifndef WK_CLI_OUTPUT_H
 #define WK_CLI_OUTPUT_H
 
+#include "base/table.h"
 #include "input.h"
 
 typedef struct cli_staged cli_staged;
@@ -28,6 +29,7 @@ typedef struct cli_output {
     size_t made_count;
     cli_known_folder *known; /* the folders that have been written to */
     size_t known_count;
+    wk_table known_by_path;
     const char *current; /* the path that is being written, as the user knows it */
     FILE *stream;
 } cli_output;

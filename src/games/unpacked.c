@@ -1,6 +1,8 @@
 /* What unpacked folders of all games share: the manifest's head, and finding files by path. */
 #include "games/unpacked.h"
 
+#include "base/hash.h"
+#include "base/table.h"
 #include "games/registry.h"
 
 #include <inttypes.h>
@@ -21,21 +23,22 @@ struct wk_unpacked {
     const wk_input *input;
     listed_folder *folders;
     size_t folder_count;
+    wk_table by_path; /* a city has thousands of folders */
 };
 
 static const wk_listing *listing_of(wk_unpacked *folder, const char *path, size_t length)
 {
-    /* Manifests name the files of one folder together, so the newest is the likeliest. */
-    for (size_t i = folder->folder_count; i-- > 0;) {
-        const listed_folder *known = &folder->folders[i];
-        if (strncmp(known->path, path, length) == 0 && known->path[length] == '\0')
-            return &known->listing;
-    }
+    const uint64_t key = wk_hash_bytes(length, path, length);
+    const uint32_t index = wk_table_get(&folder->by_path, key);
+    const listed_folder *known = index != WK_NONE ? &folder->folders[index] : NULL;
+    if (known && strncmp(known->path, path, length) == 0 && known->path[length] == '\0')
+        return &known->listing;
     listed_folder *fresh = WK_APPEND(folder->ctx, folder->folders, folder->folder_count);
     if (!fresh)
         return NULL;
     fresh->path = wk_sprintf(folder->ctx, "%.*s", (int)length, path);
-    if (fresh->path && wk_list_folder(folder->ctx, folder->input, fresh->path, &fresh->listing))
+    if (fresh->path && wk_list_folder(folder->ctx, folder->input, fresh->path, &fresh->listing) &&
+        wk_table_add(folder->ctx, &folder->by_path, key, folder->folder_count - 1) != WK_NONE)
         return &fresh->listing;
     folder->folder_count--;
     return NULL;
