@@ -2,7 +2,7 @@
 #include "query/bvh.h"
 
 enum {
-    QUADS_PER_COLUMN = 8 /* with fewer, the grid takes longer to make than it saves */
+    QUADS_PER_COLUMN = 8 /* a finer grid was no faster overall */
 };
 
 /* The first and the last column, by X and Z. */
