@@ -9,7 +9,6 @@
 #include "worldkit/worldkit.h"
 
 enum {
-    LONGEST_NAME = 59, /* Blender keeps 63 characters, and may add ".001" */
     POSITION_DECIMALS = 6,
     UV_DECIMALS = 6,
     UNIT_DECIMALS = 4 /* for normals and colours */
@@ -120,7 +119,7 @@ static void put_object_name(wk_buffer *out, const wk_model *model, const wk_node
         wk_put_text(out, "_");
         wk_put_offset_name(out, model->survey.summary.offset);
     }
-    out->size = out->size > strlen("o ") + LONGEST_NAME ? plain : out->size;
+    out->size = out->size > strlen("o ") + WK_LONGEST_NAME ? plain : out->size;
 }
 
 static bool make_object(wk_context *ctx, size_t index, void *shared, void *text)

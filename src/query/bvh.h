@@ -52,7 +52,7 @@ typedef struct wk_bvh_columns {
 static inline unsigned wk_bvh_column_at(const wk_bvh_columns *columns, size_t axis, float at)
 {
     const float place = (at - columns->start[axis]) * columns->scale[axis];
-    return (unsigned)wk_minf(place > 0 ? place : 0, (float)(columns->side - 1));
+    return (unsigned)wk_clampf(place, 0, (float)(columns->side - 1));
 }
 
 struct wk_collision_index {

@@ -65,13 +65,9 @@ bool wk_add_placed_mesh(wk_context *ctx, wk_scene *scene, wk_mesh mesh, wk_layer
 
 const char *wk_scene_name(wk_context *ctx, const char *label, const char *identity)
 {
-    /* Blender keeps 63 bytes of a name, and adds ".001" to a duplicate. */
-    enum {
-        LONGEST_NAME = 59
-    };
     wk_buffer name = {.ctx = ctx};
     if (label)
-        wk_put_identifier(&name, label, LONGEST_NAME - 1 - strlen(identity));
+        wk_put_identifier(&name, label, WK_LONGEST_NAME - 1 - strlen(identity));
     if (name.size > 0 && name.data[name.size - 1] != '_')
         wk_put_text(&name, "_");
     wk_put_text(&name, identity);

@@ -8,6 +8,11 @@
 /* What an export calls the material of primitives that have none. */
 #define WK_DEFAULT_MATERIAL_NAME "default_material"
 
+/* Blender keeps 63 bytes of a name, and adds ".001" to a duplicate. */
+enum {
+    WK_LONGEST_NAME = 59
+};
+
 /* Opaque, white and one-sided, without images. */
 wk_material wk_plain_material(const char *name);
 

@@ -124,8 +124,7 @@ static const wk_zone_record *zone_of(wk_context *ctx, const wk_city *city, int64
         at = wk_first_of_type(city->archives[a], WK_ZONE_LIST);
     wk_record record;
     if (!at.entry || !wk_read_record(ctx, city, at, WK_ZONE_LIST, &record)) {
-        if (wk_last_error(ctx)->status != WK_OVER_LIMIT)
-            wk_clear_error(ctx);
+        wk_forgive_any(ctx);
         return NULL;
     }
     const wk_zone_list *list = &record.as.zone_list;
